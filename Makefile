@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c requirements.txt
+
+.PHONY: lab test install lint notebooks browser-test bench
+
+lab: .venv/has-course
+	$(BIN)/mlcore lab $(ARGS)
+
+test: .venv/has-course
+	$(BIN)/python -m pytest -n auto --maxprocesses=4 $(ARGS)
+
+install: .venv/has-dev-tools
+
+lint: .venv/has-dev-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/has-course
+	$(BIN)/python -m tools.notebooks $(ARGS)
+
+browser-test: .venv/has-dev-tools
+	$(BIN)/python -m pytest tests/browser $(ARGS)
+
+bench: .venv/has-dev-tools
+	$(BIN)/python -m benchmarks.sliders $(ARGS)
+
+.venv/has-course: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or newer. Name one, as in: make lab PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(PIP_INSTALL) -e ".[test]"
+	@touch $@
+
+.venv/has-dev-tools: .venv/has-course
+	$(PIP_INSTALL) -e ".[test,dev]"
+	@touch $@

@@ -1,0 +1,1 @@
+"""Data for the lessons: generators whose truth is known, and handwritten digits."""

@@ -1,0 +1,1 @@
+"""Linear features: new coordinates that are weighted sums of the old ones."""

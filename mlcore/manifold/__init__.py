@@ -1,0 +1,1 @@
+"""Maps of data that lie on a curved surface."""

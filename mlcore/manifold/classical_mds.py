@@ -1,0 +1,87 @@
+"""Classical multidimensional scaling: coordinates from a table of distances."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import eigvalsh
+
+from mlcore.numerics.checks import as_matrix, check_choice, check_count, check_pairwise_size
+from mlcore.numerics.linalg import EPS, top_eigenpairs
+from mlcore.numerics.model import Embedder
+from mlcore.numerics.neighbors import squared_distances
+
+
+@dataclass(eq=False)
+class ClassicalMDS(Embedder):
+    """Find points whose inner products best match those that a table of distances implies.
+
+        B = −½ J Δ² J        Z = V Λ^½
+
+    Δ² holds the squared distances, J subtracts row and column means, and V and Λ are the top
+    eigenvectors and eigenvalues of B. X is (n, D), or with `metric="precomputed"` the table itself.
+
+    After `fit`: `embedding_` (n, d) is Z and `eigenvalues_` (d,) is Λ. `smallest_eigenvalue_` is
+    negative when no points in any dimension have these distances. Beyond a tenth of the largest
+    eigenvalue, that also gives a warning.
+    """
+
+    n_components: int = 2
+    metric: str = "euclidean"
+
+    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        check_choice(self.metric, "metric", ["euclidean", "precomputed"])
+        X = as_matrix(X, min_rows=2)
+        check_pairwise_size(len(X), "Classical MDS", "PCA, which gives the same map, or a sample")
+        d = check_count(self.n_components, "n_components", high=len(X), why="the number of samples")
+        is_table = self.metric == "precomputed"
+
+        B = inner_products(as_distance_table(X) ** 2 if is_table else squared_distances(X, X))
+        self.embedding_, self.eigenvalues_ = coordinates(B, d)
+        self.smallest_eigenvalue_ = float(eigvalsh(B)[0]) if is_table else 0.0
+        self.n_features_in_ = X.shape[1]
+        if self.smallest_eigenvalue_ < -0.1 * self.eigenvalues_[0]:
+            warnings.warn(
+                f"These distances are not Euclidean: B has the eigenvalue "
+                f"{self.smallest_eigenvalue_:.3g} beside its largest, {self.eigenvalues_[0]:.3g}. "
+                "The map leaves that part out, so it distorts them.",
+                stacklevel=2,
+            )
+        return self
+
+
+def inner_products(squared: np.ndarray) -> np.ndarray:
+    """B = −½ J Δ² J, written over the symmetric table `squared` to save n × n memory."""
+    means = squared.mean(axis=0)
+    squared -= means
+    squared -= (means - means.mean())[:, None]
+    squared *= -0.5
+    return squared
+
+
+def coordinates(B: np.ndarray, d: int) -> tuple[np.ndarray, np.ndarray]:
+    """Z = V Λ^½ and Λ. A direction without a positive eigenvalue gets coordinates of 0."""
+    values, vectors = top_eigenpairs(B, d)
+    values[np.abs(values) <= len(B) * EPS * values[0]] = 0
+    return vectors * np.sqrt(np.maximum(values, 0)), values
+
+
+def as_distance_table(table: np.ndarray) -> np.ndarray:
+    """The table, if it is square, symmetric and not negative, with zeros on its diagonal."""
+    if table.shape[0] != table.shape[1]:
+        raise ValueError(
+            f"A table of distances must be square, but its shape is {table.shape}. "
+            "For samples with features, use metric='euclidean'."
+        )
+    rounding = 1e-6 * np.abs(table).max()
+    if table.min() < -rounding:
+        raise ValueError(f"Distances cannot be negative, but the table holds {table.min():g}.")
+    if table.diagonal().max() > rounding:
+        raise ValueError(
+            "The diagonal of a table of distances must be 0. Convert similarities to distances."
+        )
+    if np.abs(table - table.T).max() > rounding:
+        raise ValueError("A table of distances must be symmetric. Average it with its transpose.")
+    return (table + table.T) / 2

@@ -1,0 +1,87 @@
+"""Isomap: classical MDS on distances measured along the data."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from mlcore.manifold.classical_mds import coordinates, inner_products
+from mlcore.numerics.checks import MAX_PAIRWISE_ROWS, as_matrix, check_count, check_pairwise_size
+from mlcore.numerics.model import Embedder
+from mlcore.numerics.neighbors import check_connected, nearest_neighbors
+
+
+@dataclass(eq=False)
+class Isomap(Embedder):
+    """Link neighbours, measure shortest paths through the links, and draw a map of those lengths.
+
+    With `n_landmarks` = m, paths are measured from only m random samples. MDS places those, and
+    every other sample is located by its distances to them (de Silva and Tenenbaum). That takes
+    m × n memory in place of n × n.
+
+    After `fit`: `embedding_` (n, d), `eigenvalues_` (d,), the sparse `graph_` (n, n) of link
+    lengths, the row numbers `landmarks_` (m,), and the path lengths `dist_matrix_` (m, n).
+    Without landmarks, m = n.
+    """
+
+    n_neighbors: int = 10
+    n_components: int = 2
+    n_landmarks: int | None = None
+    random_state: int | None = 0
+
+    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        X = as_matrix(X, min_rows=2)
+        d = check_count(self.n_components, "n_components", high=len(X), why="the number of samples")
+        landmarks = self._choose_landmarks(len(X), d)
+        distances, neighbors = nearest_neighbors(X, self.n_neighbors)
+        check_connected(neighbors)
+
+        self.graph_, self.landmarks_ = two_way_graph(distances, neighbors), landmarks
+        self.dist_matrix_ = dijkstra(self.graph_, indices=landmarks)
+        squared = self.dist_matrix_.take(landmarks, axis=1)
+        squared **= 2
+        self._mean_squared = squared.mean(axis=0)
+        Z, self.eigenvalues_ = coordinates(inner_products(squared), d)
+        self._locator = Z / np.where(self.eigenvalues_ > 0, self.eigenvalues_, 1.0)  # V Λ^−½
+        self.embedding_ = Z if len(landmarks) == len(X) else self._locate(self.dist_matrix_)
+        self._X, self._k = X.copy(), neighbors.shape[1]
+        self.n_features_in_ = X.shape[1]
+        return self
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        """Place new samples on the map. Their paths enter the graph at one of their neighbours."""
+        X = self._new_samples(X)
+        steps, entries = nearest_neighbors(self._X, self._k, X)
+        paths = [
+            (self.dist_matrix_[:, entry] + step).min(axis=1, keepdims=True)
+            for step, entry in zip(steps, entries, strict=True)
+        ]
+        return self._locate(np.hstack(paths))
+
+    def _locate(self, paths: np.ndarray) -> np.ndarray:
+        """z = −½ Λ^−½ Vᵀ (δ² − mean δ²), for each column δ of path lengths from the landmarks."""
+        return -0.5 * (paths.T**2 - self._mean_squared) @ self._locator
+
+    def _choose_landmarks(self, n: int, d: int) -> np.ndarray:
+        if self.n_landmarks is None:
+            check_pairwise_size(n, "Exact Isomap", "landmarks, as in Isomap(n_landmarks=100)")
+            return np.arange(n)
+        most = min(n, MAX_PAIRWISE_ROWS**2 // n)
+        why = "the number of samples" if most == n else f"to fit the paths to {n:,} rows in memory"
+        m = check_count(self.n_landmarks, "n_landmarks", low=d + 1, high=most, why=why)
+        return np.sort(np.random.default_rng(self.random_state).choice(n, m, replace=False))
+
+
+def two_way_graph(distances: np.ndarray, neighbors: np.ndarray) -> csr_array:
+    """Link i and j if either is a neighbour of the other.
+
+    Twins are joined by a link of length 0. Sparse arithmetic such as G.maximum(G.T) would drop it.
+    """
+    n, k = neighbors.shape
+    i, j = np.repeat(np.arange(n), k), neighbors.ravel()
+    links, first = np.unique(np.r_[i * n + j, j * n + i], return_index=True)
+    ends = np.array(np.divmod(links, n), dtype=np.int32)
+    return csr_array((np.tile(distances.ravel(), 2)[first], tuple(ends)), shape=(n, n))

@@ -1,0 +1,132 @@
+"""Turn what a user passes into clean arrays and settings, or say what is wrong with it."""
+
+from collections.abc import Collection, Sized
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import issparse
+
+MAX_PAIRWISE_ROWS = 10_000  # one n × n table of floats then takes 800 MB
+MAX_MAGNITUDE = 1e100  # leaves room to square values and add up the squares
+
+
+def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
+    """Finite 64-bit floats of any shape. Small integer types would wrap around in a subtraction."""
+    array = _as_array(values, name)
+    if array.dtype.kind in "cMm":
+        raise ValueError(f"{name} holds {array.dtype} values. Convert them to real numbers.")
+    try:
+        array = array.astype(float, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{name} holds text or other entries that are not numbers ({error}). "
+            "Leave them out, or encode them as numbers."
+        ) from None
+    if not max(array.max(), -array.min()) <= MAX_MAGNITUDE:  # false for NaN as well
+        bad = np.argwhere(~(np.abs(np.atleast_1d(array)) <= MAX_MAGNITUDE))[0]
+        value = np.atleast_1d(array)[tuple(bad)]
+        if np.isfinite(value):
+            raise ValueError(f"{name} holds {value:g}, beyond ±{MAX_MAGNITUDE:g}. Rescale it.")
+        what = "NaN (a missing value)" if np.isnan(value) else "infinity"
+        raise ValueError(f"{name} holds {what} in row {bad[0]}. Drop such rows, or fill them in.")
+    return array
+
+
+def as_matrix(X: ArrayLike, name: str = "X", min_rows: int = 1) -> np.ndarray:
+    """An (n, D) array of finite floats with one sample in each row."""
+    X = as_numbers(X, name)
+    if X.ndim != 2:
+        raise ValueError(
+            f"{name} must be 2-D, with one sample in each row, but its shape is {X.shape}. "
+            "Use .reshape(-1, 1) for one feature, or .reshape(1, -1) for one sample."
+        )
+    if len(X) < min_rows:
+        raise ValueError(f"{name} has only {len(X)} row(s), and at least {min_rows} are needed.")
+    return X
+
+
+def as_vector(values: ArrayLike, name: str) -> np.ndarray:
+    """An (n,) array of finite floats. A single column is accepted too."""
+    return _one_per_sample(as_numbers(values, name), name)
+
+
+def as_labels(y: ArrayLike, name: str = "y") -> np.ndarray:
+    """An (n,) array of class labels, which may be numbers or strings."""
+    labels = _one_per_sample(_as_array(y, name), name)
+    if labels.dtype.kind in "OU":
+        # NumPy turns ["cat", nan] into two strings, so look at the entries as they were given.
+        entries = np.asarray(y, dtype=object).ravel()
+        is_text = [isinstance(entry, str) for entry in entries]
+        if all(is_text):
+            return labels.astype(str)
+        if any(is_text):
+            row = is_text.index(False)
+            raise ValueError(
+                f"{name} holds {entries[row]!r} in row {row}, among text labels. "
+                "Give every row a label of the same kind, or drop the rows that have none."
+            )
+        return as_numbers(labels, name)
+    if labels.dtype.kind == "f":
+        as_numbers(labels, name)
+    return labels
+
+
+def check_same_length(**arrays: Sized) -> None:
+    """Require one row for each sample in all the named arrays."""
+    if len({len(array) for array in arrays.values()}) > 1:
+        lengths = " and ".join(f"{name} has {len(array)} rows" for name, array in arrays.items())
+        raise ValueError(f"The lengths differ: {lengths}. Each needs one row for each sample.")
+
+
+def check_count(value: Any, name: str, low: int = 1, high: float = np.inf, why: str = "") -> int:
+    """A whole number from `low` to `high`. `why` explains where `high` comes from."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < low:
+        raise ValueError(f"{name} must be a whole number of at least {low}, not {value!r}.")
+    if int(value) > high:
+        raise ValueError(f"{name} is {value}, but can be at most {high}{why and ', '}{why}.")
+    return int(value)
+
+
+def check_amount(value: Any, name: str, positive: bool = False) -> float:
+    """A finite number that is not negative or, if `positive`, above zero."""
+    if not isinstance(value, Real) or not 0 <= float(value) < np.inf or (positive and value == 0):
+        bound = "above 0" if positive else "of at least 0"
+        raise ValueError(f"{name} must be a finite number {bound}, not {value!r}.")
+    return float(value)
+
+
+def check_choice(value: Any, name: str, choices: Collection[str]) -> None:
+    """Require one of a few named options."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_pairwise_size(n: int, method: str, instead: str) -> None:
+    """Refuse an input whose n × n pairs are too much for a laptop, before any work is done."""
+    if n > MAX_PAIRWISE_ROWS:
+        raise ValueError(
+            f"{method} works on all n × n pairs of rows, so its limit is {MAX_PAIRWISE_ROWS:,} "
+            f"rows, and this input has {n:,}. Use {instead}."
+        )
+
+
+def _as_array(values: Any, name: str) -> np.ndarray:
+    if issparse(values):
+        raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray().")
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked (missing) values. Drop such rows, or fill them in.")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} is ragged: its rows must all have the same length.") from None
+    if array.size == 0:
+        raise ValueError(f"{name} is empty (shape {array.shape}): it has no rows or no columns.")
+    return array
+
+
+def _one_per_sample(array: np.ndarray, name: str) -> np.ndarray:
+    if array.shape[1:] not in [(), (1,)]:
+        raise ValueError(f"{name} must hold one value per sample, but its shape is {array.shape}.")
+    return array.reshape(-1)

@@ -1,0 +1,47 @@
+"""Centring and eigenproblems, with results that do not depend on offsets or on luck with signs."""
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.sparse.linalg import eigsh
+
+EPS = float(np.finfo(float).eps)  # the relative rounding error of one operation
+
+
+def center(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """X minus its mean row, and that mean.
+
+    Subtracting the first row beforehand removes any large offset, and turns a constant column
+    into exact zeros. The mean of seven copies of 0.1 is not exactly 0.1.
+    """
+    centered = X - X[0]
+    shift = centered.mean(axis=0)
+    centered -= shift
+    return centered, X[0] + shift
+
+
+def fix_signs(V: np.ndarray) -> np.ndarray:
+    """Flip each column so that its largest entry is positive.
+
+    An eigenvector's sign is arbitrary. Among entries that tie up to rounding, the first decides.
+    """
+    size = np.abs(V)
+    decider = np.argmax(size >= (1 - 1e-8) * size.max(axis=0), axis=0)
+    return V * np.where(V[decider, np.arange(V.shape[1])] < 0, -1.0, 1.0)
+
+
+def top_eigenpairs(A: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The largest eigenvalues of a symmetric matrix, descending, with eigenvectors as columns."""
+    n, size = len(A), max(A.max(), -A.min())
+    if n > max(200, 20 * count) and size > 1e-8:
+        # Lanczos iteration finds a few pairs in about n² steps, where a full solution takes n³.
+        # Its stopping rule is absolute for tiny eigenvalues, hence the check on the size of A.
+        values, vectors = eigsh(A, count, which="LA", v0=start_vector(n))
+    else:
+        values, vectors = eigh(A)
+    order = np.argsort(-values, kind="stable")[:count]
+    return values[order], fix_signs(vectors[:, order])
+
+
+def start_vector(n: int) -> np.ndarray:
+    """A fixed start for an iterative eigensolver, so that a fit can be repeated exactly."""
+    return np.random.default_rng(0).uniform(-1, 1, n)

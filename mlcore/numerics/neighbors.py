@@ -1,0 +1,85 @@
+"""Distances, nearest neighbours, and the graph that joins each point to its neighbours."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+
+from mlcore.numerics.checks import check_count
+
+FEW_FEATURES = 15  # with more, a tree prunes little and one matrix product is faster
+
+
+def squared_distances(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """The table of ‖aᵢ − bⱼ‖², of shape (len(A), len(B))."""
+    if A.shape[1] <= FEW_FEATURES:
+        return cdist(A, B, "sqeuclidean")
+    # ‖a − b‖² = ‖a‖² − 2 a·b + ‖b‖². Far from the origin the three terms would cancel, so move in.
+    origin = B.mean(axis=0)
+    A, B = A - origin, B - origin
+    table = (-2 * A) @ B.T
+    table += np.einsum("ij,ij->i", A, A)[:, None]
+    table += np.einsum("ij,ij->i", B, B)
+    return np.maximum(table, 0, out=table)
+
+
+def row_blocks(n: int, width: int) -> Iterator[slice]:
+    """Slices of n rows, each so short that `width` floats per row take about 32 MB."""
+    step = max(1, 4_000_000 // width)
+    return (slice(start, start + step) for start in range(0, n, step))
+
+
+def nearest_neighbors(
+    X: np.ndarray, n_neighbors: int, queries: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Distances to, and row numbers of, each query's nearest rows of X, nearest first.
+
+    Without `queries`, these are the neighbours of each row of X among the other rows.
+    """
+    if queries is not None:
+        k = check_count(n_neighbors, "n_neighbors", high=len(X), why="the number of samples")
+        return _search(X, queries, k)
+    n = len(X)
+    k = check_count(n_neighbors, "n_neighbors", high=n - 1, why="the number of other samples")
+    distances, indices = _search(X, X, k + 1)
+    # A point with twins need not come first in its own list, or be in it at all.
+    is_self = indices == np.arange(n)[:, None]
+    is_self[~is_self.any(axis=1), -1] = True
+    return distances[~is_self].reshape(n, k), indices[~is_self].reshape(n, k)
+
+
+def neighbor_matrix(values: np.ndarray, indices: np.ndarray) -> csr_array:
+    """The sparse n × n matrix with values[i, m] at (i, indices[i, m]). Zeros stay stored."""
+    n, k = indices.shape
+    return csr_array((values.ravel(), indices.ravel(), k * np.arange(n + 1)), (n, n), copy=True)
+
+
+def check_connected(indices: np.ndarray) -> None:
+    """Require that links between neighbours lead from every point to every other."""
+    links = neighbor_matrix(np.ones(indices.shape), indices)
+    pieces, piece_of = connected_components(links, directed=False)
+    if pieces > 1:
+        sizes = np.bincount(piece_of)
+        raise ValueError(
+            f"With n_neighbors={indices.shape[1]} the neighbour graph falls into {pieces} pieces "
+            f"(the smallest has {sizes.min()} points), and nothing says how they lie to each "
+            "other. Raise n_neighbors, or fit each piece by itself."
+        )
+
+
+def _search(X: np.ndarray, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    if X.shape[1] <= FEW_FEATURES:
+        return KDTree(X).query(queries, np.arange(1, k + 1))
+    indices = np.vstack(
+        [
+            np.argpartition(squared_distances(queries[rows], X), k - 1)[:, :k].copy()
+            for rows in row_blocks(len(queries), len(X))
+        ]
+    )
+    # Measure the few winners again by subtraction, which puts twins at exactly 0.
+    distances = np.column_stack([np.linalg.norm(X[j] - queries, axis=1) for j in indices.T])
+    order = np.lexsort((indices, distances))
+    return np.take_along_axis(distances, order, 1), np.take_along_axis(indices, order, 1)

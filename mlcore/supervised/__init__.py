@@ -1,0 +1,1 @@
+"""Models that learn to predict a target from examples."""
