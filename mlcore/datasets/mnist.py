@@ -19,9 +19,11 @@ MIRRORS = [
 ]
 TRAIN_SHA256 = {
     "train-images-idx3-ubyte.gz": (
-"440fcabf73cc546fa21475e81ea370265605f56be210a4024d2ca8f203523609"),
+        "440fcabf73cc546fa21475e81ea370265605f56be210a4024d2ca8f203523609"
+    ),
     "train-labels-idx1-ubyte.gz": (
-"3552534a0a558bbed6aed32b30c495cca23d567ec52cac8be1a0730e8010255c"),
+        "3552534a0a558bbed6aed32b30c495cca23d567ec52cac8be1a0730e8010255c"
+    ),
 }
 TIMEOUT_SECONDS = 5  # of silence from one mirror
 

@@ -1,0 +1,75 @@
+"""The overfitting explorer beside `ipywidgets.interact`, in a real browser: `make bench`."""
+
+import sys
+import tempfile
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import jupytext
+import nbformat
+from playwright.sync_api import Locator
+
+from tools.browser import Lab, browsing, cell_with, run_all, serving
+from tools.gestures import fast_drag, press
+from tools.notebooks import METADATA, NOTEBOOKS
+
+LESSON, EXPLORER = NOTEBOOKS / "1_learning/02_overfitting.py", "def polynomial_fit"
+THERE_AND_BACK = ["ArrowRight"] * 10 + ["ArrowLeft"] * 10
+ROUNDS, TARGET = 3, 8
+
+
+def write_notebook(path: Path) -> None:
+    """The lesson's code up to its explorer, followed by the baseline."""
+    code = [cell.source for cell in jupytext.read(LESSON).cells if cell.cell_type == "code"]
+    code = code[: next(i for i, source in enumerate(code) if EXPLORER in source) + 1]
+    baseline = f"from benchmarks.baseline import under_interact\nsource = {code[-1]!r}"
+    sources = [*code, baseline, "under_interact(source, globals())"]
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), path)
+
+
+def key_times(cell: Locator) -> list[float]:
+    """Milliseconds from key to picture, with a pause between presses as a person would make."""
+    return [press(cell, key, hold=0.1) for key in THERE_AND_BACK]
+
+
+def memory_growth(lab: Lab, cell: Locator) -> tuple[float, float]:
+    """The kernel's resident megabytes before and after 500 moves."""
+    kernel = lab.newest_kernel()
+    key_times(cell)  # the first frames fill matplotlib's caches
+    before = kernel.memory_info().rss
+    for key in islice(cycle(THERE_AND_BACK), 500):
+        press(cell, key)
+    return before / 1e6, kernel.memory_info().rss / 1e6
+
+
+def main() -> None:
+    """Print the measurements, and fail if the explorer misses its target."""
+    marks = {"explorer": "@explore(fig, degree", "interact": "under_interact(source, globals())"}
+    times: dict[str, list[float]] = {name: [] for name in marks}
+    with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as lab, browsing() as page:
+        write_notebook(lab.folder / "bench.ipynb")
+        lab.open(page, "bench.ipynb")
+        run_all(page)
+        before, after = memory_growth(lab, cell_with(page, marks["explorer"]))
+        for _ in range(ROUNDS):
+            for name, mark in marks.items():
+                times[name] += key_times(cell_with(page, mark))
+        drags = {name: fast_drag(cell_with(page, mark)) for name, mark in marks.items()}
+
+    for name, drag in drags.items():
+        print(
+            f"{name}: median {median(times[name]):.0f} ms from key to picture, slowest "
+            f"{max(times[name]):.0f} ms, of {len(times[name])}. A fast drag showed "
+            f"{drag['pictures']} pictures, {drag['afterRelease']} of them after release, "
+            f"with {drag['blank']} blank paints."
+        )
+    print(f"Kernel memory over 500 moves: {before:.1f} MB to {after:.1f} MB.")
+    ratio = median(times["interact"]) / median(times["explorer"])
+    print(f"The explorer is {ratio:.1f} times as fast. The target is {TARGET}.")
+    sys.exit(ratio < TARGET)
+
+
+if __name__ == "__main__":
+    main()

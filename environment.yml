@@ -1,0 +1,29 @@
+name: mlcore-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipykernel>=6.29,<7
+  - ipywidgets>=8.1,<9
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.10
+  - nbformat>=5.10
+  - numpy>=2.0
+  - pillow>=10.1
+  - pooch>=1.8
+  - scipy>=1.13
+  - tqdm>=4.66
+  # For the tests
+  - hatchling>=1.27
+  - hypothesis>=6.100
+  - jupytext>=1.17
+  - nbclient>=0.10
+  - nbval>=0.11
+  - pandas>=2.2
+  - pytest>=8.2
+  - pytest-xdist>=3.6
+  - scikit-learn>=1.8
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,229 @@
+# %% [markdown]
+# # Machine learning, one slider at a time
+#
+# Choose **Run ▸ Run All Cells** from the menu, then drag the slider. Which curve would you trust?
+
+# %%
+import numpy as np
+
+from mlcore import PolynomialRegression, noisy_sine
+from mlcore.classroom import MODEL, TRAIN, explore, figure
+
+fig, ax = figure(height=3)
+ax.set(xlim=(-1, 1), ylim=(-2, 2), xlabel="input $x$", ylabel="target $y$")
+
+
+@explore(fig, flexibility=(0, 14))
+def first_curve(ax, flexibility=1):
+    (x, y), grid = noisy_sine(15), np.linspace(-1, 1, 300)
+    curve = PolynomialRegression(flexibility).fit(x, y)
+    ax.plot(grid, curve.predict(grid), color=MODEL, label="model")
+    ax.plot(x, y, "o", color=TRAIN, label="training data")
+    return f"On average, the curve misses a point by {np.abs(curve.predict(x) - y).mean():.2f}."
+
+
+# %% [markdown]
+# At the right end of the slider the curve hits every point, and you would not trust it anywhere
+# between them. Learning means doing well on examples that you have *not* seen. This course is about
+# why that is hard, why it gets harder as each example comes with more numbers, and how to find the
+# few numbers that matter.
+#
+# This page takes about 20 minutes. You need some Python with NumPy, vectors and matrices,
+# derivatives, and the mean and variance of a random number. You do not need a network.
+#
+# ## From data to features to a model
+#
+# Say we want a program that tells a handwritten 0 from a 1. We have **data**: small images, each
+# with a label that says which digit it shows. One image is a **sample**.
+
+# %%
+from mlcore import error_rate, load_mnist, three_classes
+from mlcore.classroom import CLASS_COLORS, GUIDE, check, plot_classes, plot_digits, show
+
+SEED = 0  # every lesson has one: change it to get other random data
+
+X, y = load_mnist()
+X, y = X[y <= 1], y[y <= 1]
+fig, ax = figure(height=1.3)
+plot_digits(ax, X[:28], columns=14)
+show(fig, f"The first 28 of {len(X):,} zeros and ones. Each is 28 × 28 = {X.shape[1]} pixels.")
+
+# %% [markdown]
+# To the computer, each sample is a row of 784 numbers, from 0 for paper to 1 for ink. Nobody could
+# write a rule about all of them at once. So we compute **features**: a few numbers that describe a
+# sample and, we hope, keep what matters. Here are three candidates, each of them the share of some
+# region that is covered with ink.
+
+# %%
+images = X.reshape(-1, 28, 28)
+features = {
+    "whole image": images.mean(axis=(1, 2)),
+    "centre": images[:, 11:17, 12:16].mean(axis=(1, 2)),
+    "left side": images[:, 8:20, 5:11].mean(axis=(1, 2)),
+}
+
+# %% [markdown]
+# A **model** turns features into an answer. Ours is as simple as they come: answer one digit below
+# a threshold and the other digit above it. The threshold is the model's **parameter**, and choosing
+# it from the data is called **training** or **fitting**. Below, you do the training by hand.
+#
+# **Predict.** Which region will separate zeros from ones best?
+
+# %%
+fig, ax = figure(height=3.2)
+ax.set(xlim=(0, 1), ylim=(0, 1000), xlabel="share of the region that is ink", ylabel="images")
+
+
+@explore(fig, region=list(features), threshold=(0.0, 1.0, 0.01))
+def threshold_rule(ax, region="whole image", threshold=0.2):
+    feature = features[region]
+    for digit in (0, 1):
+        counts, edges = np.histogram(feature[y == digit], bins=50, range=(0, 1))
+        ax.stairs(counts, edges, fill=True, alpha=0.7, color=CLASS_COLORS[digit], label=f"{digit}s")
+    ax.axvline(threshold, color=MODEL, label="threshold")
+    above = int(feature[y == 1].mean() > feature[y == 0].mean())  # the digit with more ink here
+    wrong = error_rate(y, np.where(feature > threshold, above, 1 - above))
+    return f"Answering {above} above the threshold and {1 - above} below it is {wrong:.1%} wrong."
+
+
+# %% [markdown]
+# **Try.** For each region, find the threshold with the fewest mistakes. Then let the next cell try
+# them all.
+
+# %%
+fewest = {}
+for region, feature in features.items():
+    wrong = np.array([error_rate(y, feature > t) for t in np.linspace(0, 1, 101)])
+    fewest[region] = np.minimum(wrong, 1 - wrong).min()  # either digit may be the one above
+    print(f"{region:>12}: {fewest[region]:.1%} wrong at best")
+assert max(fewest["centre"], fewest["left side"]) < fewest["whole image"] / 2
+
+# %% [markdown]
+# A zero has a hole where a one has its stroke, and ink at the side where a one has none. The model
+# was the same each time, and a better *feature* removed most of the mistakes. We found those
+# features by knowing what digits look like. Much of this course is about finding them from the
+# data alone.
+#
+# ## Kinds of learning
+#
+# What we predict is called the **target**. If it is one of a few classes, as with the digits, the
+# task is **classification**. If it is a number, as with the first curve, the task is
+# **regression**. Tasks also differ in how much we are told about the targets.
+
+# %%
+points, labels = three_classes(150, random_state=SEED)
+fig, axes = figure(ncols=3, height=3.4)
+for ax, title, known in zip(
+    axes, ["Supervised", "Weakly supervised", "Unsupervised"], [150, 15, 0], strict=True
+):
+    ax.plot(*points[known:].T, ".", color=GUIDE, label="no label")
+    plot_classes(ax, points[:known], labels[:known])
+    ax.set(title=title, xlabel="feature 1", ylabel="feature 2", xticks=[], yticks=[])
+show(fig, "The same 150 samples with all their labels, with 15 labels, and with none.")
+
+# %% [markdown]
+# - In **supervised** learning, every training sample comes with its target.
+# - In **weakly supervised** learning, some targets are missing, or wrong. Labels cost effort, so
+#   this is common.
+# - In **unsupervised** learning there are no targets. We look for structure in the samples
+#   themselves, such as a shorter description of them.
+#
+# ## The course
+#
+# | Part | Lesson | The question | Minutes |
+# |---|---|---|---|
+# | 1. Learning | [Overfitting](1_learning/02_overfitting.ipynb) | Why does a better fit predict worse? | 45 |
+# | 2. High dimensions | [Counting cells](2_high_dimensions/01_cell_counts.ipynb) | How can more information hurt? | 35 |
+# | 3. Linear features | [PCA on digits](3_linear_features/02_pca_mnist.ipynb) | How many numbers does a digit need? | 45 |
+# | 4. Manifolds | [The Swiss roll](4_manifolds/01_swiss_roll.ipynb) | How do you flatten curved data? | 45 |
+#
+# ## Notation
+#
+# Bold lower-case letters are column vectors, and bold capitals are matrices. Each lesson introduces
+# its own further symbols where it needs them.
+#
+# | Symbol | Meaning | In code |
+# |---|---|---|
+# | $n$, $D$ | the number of samples, and of features (the **dimension**) | `n, D = X.shape` |
+# | $\mathbf x_i$ | sample $i$, a vector of $D$ features | `X[i]` |
+# | $\mathbf X$ | all the samples, one in each **row** | `X` |
+# | $y_i$, $\hat y_i$ | the target of sample $i$, and a prediction of it | `y[i]` |
+# | $f$, $\mathbf w$ | a model's function, and its parameters or **weights** | `predict`, `coef_` |
+# | $\sigma$ | the standard deviation of noise | `noise` |
+# | $K$, $k$ | the number of classes, and of neighbours | `n_neighbors` is $k$ |
+# | $d$, $\mathbf z_i$ | a reduced number of features, and sample $i$ in those features | `n_components`, `Z[i]` |
+# | $\bar{\mathbf x}$, $\mathbb E[\cdot]$ | the mean of the samples, and the average over all possible data | `X.mean(axis=0)` |
+# | $\mathbf a^\top\mathbf b$, $\lVert\mathbf a\rVert$ | the inner product, and the length of a vector | `a @ b`, `np.linalg.norm(a)` |
+#
+# ## How a lesson works
+#
+# **Explorers** are the figures with sliders. Make the prediction before you move anything: a
+# surprise teaches more than a confirmation. Click a slider's handle, and the arrow keys move it one
+# step at a time. A slider never draws new random data, but a **New sample** button does. Each
+# explorer's code is ordinary matplotlib, so change it and run the cell again with Shift+Enter.
+#
+# A line that starts with `assert` states a claim of the lesson, and would stop with an error if the
+# claim were false.
+#
+# **Exercises** are short functions for you to finish. Replace the `...` and run the cell. `check`
+# tries your function on several inputs and tells you what differs. A hint and the solution unfold
+# below its answer. Nothing else in a lesson depends on your code, so you can skip an exercise.
+#
+# ### Exercise 1: a feature
+#
+# `X` has one image in each row. Return the mean ink of each image. Try a wrong answer first, such as
+# `X.mean()`, to see what happens.
+
+
+# %%
+def mean_ink(X):
+    """One number for each row of X."""
+    return ...
+
+
+check(mean_ink)
+
+# %% [markdown]
+# ### Exercise 2: a model's error
+#
+# The model answers 1 where `feature` is above `threshold`, and 0 elsewhere. Return the share of
+# samples, between 0 and 1, for which its answer differs from `y`.
+
+
+# %%
+def threshold_error(feature, y, threshold):
+    """The share of wrong answers."""
+    return ...
+
+
+check(threshold_error)
+
+# %% [markdown]
+# ### Questions
+#
+# <details><summary>You predict tomorrow's rainfall in millimetres from past records. Which kind of task is it?</summary>
+#
+# Supervised regression: the records hold the targets, and a target is a number. Predicting only
+# "rain" or "dry" would be classification.
+#
+# </details>
+# <details><summary>We chose the best threshold and measured its mistakes on the same images. Will it do as well on new ones?</summary>
+#
+# Probably a little worse, since it was chosen to suit these very images. With one parameter and
+# over 2,000 samples the difference is small. With a parameter for every sample it can be huge, as
+# the first slider showed.
+#
+# </details>
+#
+# ## If the sliders don't appear
+#
+# | What you see | What to do |
+# |---|---|
+# | A picture, but no slider | A saved lesson keeps its pictures only. Choose **Run ▸ Run All Cells**. |
+# | A slider that does nothing, or "model not found" | The kernel (the Python behind the page) has restarted. Run all cells again. |
+# | `[*]` beside a cell | It is still running, and sliders wait for it. **Kernel ▸ Interrupt Kernel** stops it. |
+# | `NameError` | A cell further up has not run yet. Run all cells. |
+# | `No module named 'mlcore'`, or still no slider after running | This Jupyter or kernel is not the course's. Start it with `make lab` or `mlcore lab`. |
+# | A lesson that you have broken | `mlcore lab --fresh overfitting`, or `make lab ARGS="--fresh overfitting"`, puts a new copy beside yours. |
+#
+# **Next:** [Overfitting](1_learning/02_overfitting.ipynb)

@@ -1,0 +1,461 @@
+# %% [markdown]
+# # PCA on digits: how many numbers does a digit need?
+#
+# A handwritten digit is stored as 784 pixel values. But if you know one pixel, you can make a good
+# guess at its neighbours, so most of those numbers repeat each other. How few would do?
+#
+# After this lesson you can run principal component analysis (PCA), read its spectrum, choose how
+# many components to keep, and use them to compress and to clean images. It builds on
+# [Counting cells](../2_high_dimensions/01_cell_counts.ipynb), and takes about 45 minutes.
+
+# %%
+import numpy as np
+from scipy.ndimage import shift
+
+from mlcore import PCA, CellClassifier, load_mnist
+from mlcore.classroom import GUIDE, MODEL, TEST, TRAIN, TRUTH, check, explore, figure, show
+from mlcore.classroom import highlight, plot_digits, steps
+
+SEED = 0
+rng = np.random.default_rng(SEED)
+
+X, y = load_mnist("test")  # "train" uses all 60,000 digits, after a download of 10 MB
+n, D = X.shape
+
+# %% [markdown]
+# ## Where is the energy?
+#
+# Each image is a point $\mathbf x_i$ in a space with one axis for each of the $D = 784$ pixels. What
+# tells images apart is how they differ from the mean image $\bar{\mathbf x}$. We call the variance
+# along a direction its **energy**. Summed over all the pixels, it is the total energy:
+#
+# $$\frac{1}{n-1}\sum_{i=1}^n \lVert \mathbf x_i - \bar{\mathbf x}\rVert^2.$$
+
+# %%
+mean, pixel_energy = X.mean(axis=0), X.var(axis=0, ddof=1)
+fig, axes = figure(ncols=3, height=2.5, width_ratios=[2, 1, 1])
+plot_digits(axes[0], X[:18], columns=6)
+plot_digits(axes[1], mean)
+plot_digits(axes[2], pixel_energy / pixel_energy.max())
+for ax, title in zip(axes, ["Some digits", "The mean", "Energy of each pixel"], strict=True):
+    ax.set_title(title)
+show(
+    fig,
+    f"{n:,} digits with a total energy of {pixel_energy.sum():.1f}. {np.sum(pixel_energy == 0)} "
+    f"pixels never change, and none holds over {pixel_energy.max() / pixel_energy.sum():.2%}.",
+)
+
+# %% [markdown]
+# We could drop the border, but the energy in the middle is spread over hundreds of pixels. No single
+# pixel matters much. PCA's idea is to stop using pixels as the axes, and to *turn* the axes so that a
+# few of them catch most of the energy.
+#
+# ## The direction with the most energy
+#
+# A direction is a vector $\mathbf u$ of length 1. It has 784 entries, so it is itself an image. The
+# coordinate of sample $i$ along it is $z_i = \mathbf u^\top(\mathbf x_i - \bar{\mathbf x})$.
+#
+# **1. Write down the energy along $\mathbf u$.** Square the coordinates, and take $\mathbf u$ out of
+# the sum:
+#
+# $$\frac{1}{n-1}\sum_i z_i^2 = \mathbf u^\top \mathbf S\,\mathbf u, \qquad \mathbf S = \frac{1}{n-1}\sum_i (\mathbf x_i - \bar{\mathbf x})(\mathbf x_i - \bar{\mathbf x})^\top.$$
+#
+# $\mathbf S$ is the $D \times D$ **covariance matrix**. Each entry says how two pixels vary together.
+#
+# **2. Maximise it, keeping the length at 1.** At the maximum, no small turn of $\mathbf u$ may gain
+# energy. So the gradient, $2\mathbf S\mathbf u$, can have no sideways part, and must point along
+# $\mathbf u$ itself:
+#
+# $$\mathbf S\mathbf u = \lambda\mathbf u.$$
+#
+# A vector that a matrix only stretches is an **eigenvector**, and the stretch $\lambda$ is its
+# **eigenvalue**.
+#
+# **3. Pick the best.** The energy along an eigenvector is
+# $\mathbf u^\top\mathbf S\mathbf u = \lambda\,\mathbf u^\top\mathbf u = \lambda$, so the largest
+# eigenvalue wins.
+#
+# **4. Repeat.** A symmetric matrix has $D$ perpendicular eigenvectors. Sorted so that
+# $\lambda_1 \ge \lambda_2 \ge \dots$, each $\mathbf u_j$ is the best direction at right angles to
+# those before it. They are the **principal components**.
+
+# %%
+centered = X - mean
+S = centered.T @ centered / (n - 1)
+eigenvalues = np.linalg.eigh(S).eigenvalues[::-1]  # eigh sorts upwards
+
+pca = PCA().fit(X)
+energy, U = pca.explained_variance_, pca.components_.T  # the columns of U are the components
+assert np.allclose(eigenvalues, energy) and np.allclose(S @ U, U * energy)
+print("by hand:", eigenvalues[:4].round(3), "  mlcore:", energy[:4].round(3))
+print(f"total energy: {pixel_energy.sum():.3f} over pixels, {energy.sum():.3f} over components")
+print(f"the first component holds {pca.explained_variance_ratio_[0]:.1%}")
+
+# %% [markdown]
+# Turning the axes changes no distance, so the total is the same. But one component now holds a tenth
+# of it, as much as dozens of the best pixels together.
+#
+# ## The spectrum
+#
+# The list of eigenvalues is the **spectrum**. The first $d$ components keep this share of the energy:
+#
+# $$\frac{\lambda_1 + \dots + \lambda_d}{\lambda_1 + \dots + \lambda_D}.$$
+#
+# **Predict.** How many components keep 90%? How many of the best pixels would it take?
+
+# %%
+ranks = np.arange(1, D + 1)
+shares = {"components": energy / energy.sum(), "pixels": np.sort(pixel_energy)[::-1] / energy.sum()}
+looks = {"components": {"color": MODEL}, "pixels": {"color": TRAIN, "linestyle": "--"}}
+
+fig, axes = figure(ncols=2)
+axes[0].set(xlim=(-10, D), yscale="log", ylim=(1e-6, 0.2), xlabel="rank", ylabel="share of energy")
+axes[1].set(xlim=(-10, D), ylim=(0, 1.03), xlabel="number kept, $d$", ylabel="running sum")
+for name, share in shares.items():
+    axes[0].plot(ranks, share, label=name, **looks[name])
+    axes[1].plot(ranks, share.cumsum(), **looks[name])
+
+
+@explore(fig, percent=(10, 99))
+def spectrum(axes, percent=80):
+    axes[1].axhline(percent / 100, color=GUIDE, linewidth=1, label="energy to keep")
+    needed = {}
+    for name, share in shares.items():
+        d = needed[name] = np.searchsorted(share.cumsum(), percent / 100) + 1
+        axes[0].plot(d, share[d - 1], "o", markersize=9, **looks[name])
+        axes[1].plot([d, d], [0, share[:d].sum()], "o", markersize=9, **looks[name])
+        axes[1].axvline(d, ymax=percent / 103, linewidth=1, **looks[name])
+    return f"{percent}% of the energy takes {needed['components']} components, or {needed['pixels']} pixels."
+
+
+# %%
+for fraction in (0.8, 0.9, 0.95, 0.99):
+    d = np.searchsorted(pca.explained_variance_ratio_.cumsum(), fraction) + 1
+    print(f"{fraction:.0%} of the energy: {d:3} components")
+
+# %% [markdown]
+# Of the 784 components of the 10,000 digits, 84 hold 90% of the energy, and 149 hold 95%.
+#
+# <details><summary><b>Try:</b> go from 90% to 99%. Why are the last few percent so costly?</summary>
+#
+# The spectrum has a long tail: hundreds of components, each with a sliver of the energy. They describe
+# the exact edges of strokes. There is no sharp drop that would mark one "true" dimension, so the
+# right $d$ depends on what you want to do.
+#
+# </details>
+# <details><summary><b>Try:</b> look for a percentage at which pixels beat components.</summary>
+#
+# There is none. Keeping $d$ pixels is one way to choose $d$ perpendicular directions, and PCA's way
+# is the best of all.
+#
+# </details>
+#
+# ## Eigendigits
+#
+# Since components are images, we can look at them.
+
+# %%
+fig, axes = figure(nrows=2, height=2.7)
+for ax, first in zip(axes, [0, 200], strict=True):
+    plot_digits(ax, U[:, first : first + 8].T, signed=True)
+    ax.set_title(f"Components {first + 1} to {first + 8}")
+show(fig, "Red pixels gain ink as the coordinate grows, and blue pixels lose it.")
+
+# %% [markdown]
+# These **eigendigits** are not digits, but ways to *change* a digit. The early ones are broad strokes,
+# and the late ones are fine ripples. To see what one does, start at the mean and walk along it:
+#
+# $$\mathbf x = \bar{\mathbf x} + t\sqrt{\lambda_j}\,\mathbf u_j.$$
+#
+# The step $t$ counts standard deviations, since $\sqrt{\lambda_j}$ is the standard deviation along
+# $\mathbf u_j$.
+#
+# **Predict.** Component 1 is a ring against a central stroke. Which digits lie at its two ends?
+
+# %%
+Z = pca.transform(X)  # Z[i, j] is the coordinate of digit i along component j + 1
+
+fig, axes = figure(ncols=3, height=3.1)
+for ax, title in zip(axes, ["Component", "Mean + step", "Real digits at this step"], strict=True):
+    ax.set_title(title)
+
+
+@explore(fig, component=(1, 30), step=(-3.0, 3.0, 0.25))
+def walk(axes, component=1, step=0.0):
+    j = component - 1
+    z = step * np.sqrt(energy[j])
+    nearest = np.argsort(np.abs(Z[:, j] - z))[:16]
+    plot_digits(axes[0], U[:, j], signed=True)
+    plot_digits(axes[1], mean + z * U[:, j])
+    plot_digits(axes[2], X[nearest], columns=4)
+    order = np.argsort([Z[y == digit, j].mean() for digit in range(10)])
+    return (
+        f"Component {component} holds {energy[j] / energy.sum():.1%} of the energy. "
+        f"The digits, by their mean coordinate from low to high: {' '.join(map(str, order))}."
+    )
+
+
+# %% [markdown]
+# <details><summary><b>Try:</b> walk component 1 from end to end. Then try components 2 and 30.</summary>
+#
+# Component 1 runs from thin ones to fat zeros. PCA never saw a label: this is simply the largest
+# difference among the images. Component 2 sets sevens, nines and fours against twos and threes.
+# Component 30 barely changes the mean, and the real digits at any step are a mixed lot.
+#
+# </details>
+#
+# ## Rebuilding a digit
+#
+# Keep the first $d$ coordinates $z_j = \mathbf u_j^\top(\mathbf x - \bar{\mathbf x})$ of an image,
+# and rebuild it from those:
+#
+# $$\hat{\mathbf x} = \bar{\mathbf x} + \sum_{j=1}^{d} z_j\,\mathbf u_j.$$
+#
+# With all $D$ terms, this would be $\mathbf x$ exactly. So the miss is the sum of the dropped terms.
+# They are perpendicular, and by Pythagoras
+# $\lVert\mathbf x - \hat{\mathbf x}\rVert^2 = z_{d+1}^2 + \dots + z_D^2$. The variance of each $z_j$
+# is $\lambda_j$, so over the data set
+#
+# $$\frac{1}{n-1}\sum_i \lVert\mathbf x_i - \hat{\mathbf x}_i\rVert^2 = \lambda_{d+1} + \dots + \lambda_D.$$
+#
+# Keeping the most energy and making the smallest error are the same thing.
+
+# %%
+rebuilt = mean + (centered @ U[:, :84]) @ U[:, :84].T
+error = np.sum((X - rebuilt) ** 2) / (n - 1)
+
+small = PCA(n_components=84).fit(X)
+assert np.allclose(rebuilt, small.inverse_transform(small.transform(X)))
+assert np.isclose(error, energy[84:].sum())
+print(f"squared error {error:.4f}, dropped eigenvalues {energy[84:].sum():.4f}")
+
+# %% [markdown]
+# This is **compression**. We store $d$ numbers for each image, and the mean and $d$ components once:
+# $nd + (d + 1)D$ numbers in place of $nD$.
+#
+# **Predict.** How many components will you need before you can read a digit?
+
+# %%
+counts = steps(0, 1, 2, 3, 5, 8, 12, 20, 30, 50, 84, 149, 250, 400, 784)
+fig, axes = figure(ncols=3, height=3.1)
+for ax, title in zip(axes, ["Original", "Rebuilt", "Original − rebuilt"], strict=True):
+    ax.set_title(title)
+
+
+@explore(fig, d=counts, digit=(0, 9))
+def rebuild(axes, d=12, digit=3):
+    rows = np.flatnonzero(y == digit)[:4]
+    rebuilt = mean + Z[rows, :d] @ U[:, :d].T
+    plot_digits(axes[0], X[rows], columns=2)
+    plot_digits(axes[1], rebuilt, columns=2)
+    plot_digits(axes[2], X[rows] - rebuilt, columns=2, signed=True, limit=1)
+    return (
+        f"{d} components keep {energy[:d].sum() / energy.sum():.0%} of the data set's energy, "
+        f"in {(n * d + (d + 1) * D) / (n * D):.1%} as many numbers."
+    )
+
+
+# %% [markdown]
+# <details><summary><b>Try:</b> raise d from 0, for a 1 and for a 5. What is left in the difference at d = 84?</summary>
+#
+# At $d = 0$ every image is the mean. A 1 appears with the first few components, and a 5 takes a few
+# dozen. At $d = 84$ only thin fringes along the strokes are missing, so the lost tenth of the energy
+# has little to do with which digit it is.
+#
+# </details>
+# <details><summary><b>Try:</b> go to d = 784. Why is the storage above 100%?</summary>
+#
+# The images are exact again, but we now store the components on top of 784 coordinates for each.
+#
+# </details>
+#
+# ## Removing noise
+#
+# Now add independent noise of standard deviation $\sigma$ to every pixel. Such noise has no favourite
+# direction, so it puts the energy $\sigma^2$ on *every* component, while the digit sits mostly on the
+# first few. Rebuild a noisy image from $d$ components, and compare it with the clean one. We lose the
+# signal that we drop, and keep the noise that we don't:
+#
+# $$\text{error} = \underbrace{\lambda_{d+1} + \dots + \lambda_D}_{\text{signal lost}} + \underbrace{d\,\sigma^2}_{\text{noise kept}}.$$
+#
+# Keeping component $j$ saves $\lambda_j$ and costs $\sigma^2$. So keep it just when
+# $\lambda_j > \sigma^2$. (The components here come from the clean digits.)
+
+# %%
+clean = X[rng.choice(n, 1000, replace=False)]
+static = rng.normal(size=clean.shape)
+
+
+def denoise(noisy, d):
+    return mean + (noisy - mean) @ U[:, :d] @ U[:, :d].T
+
+
+best = np.sum(energy > 0.4**2)
+for d in (5, best, D):
+    measured = np.sum((denoise(clean + 0.4 * static, d) - clean) ** 2, axis=1).mean()
+    formula = energy[d:].sum() + d * 0.4**2
+    print(f"σ = 0.4, d = {d:3}: measured error {measured:5.1f}, formula {formula:5.1f}")
+    assert np.isclose(measured, formula, rtol=0.05)
+
+# %% [markdown]
+# The last line is the noisy image itself. Throwing most of it away makes it far more accurate.
+#
+# **Predict.** With more noise, should you keep more components, or fewer?
+
+# %%
+lost = energy.sum() - energy.cumsum()
+fig, axes = figure(ncols=2, height=3.5)
+axes[0].set_title("Clean, noisy, and rebuilt from the noisy")
+axes[1].set(xscale="log", xlim=(1, D), ylim=(0, 100), xlabel="$d$", ylabel="squared error")
+axes[1].plot(ranks, lost, "--", color=TRUTH, linewidth=1.5, label="signal lost")
+
+
+@explore(fig, d=steps(1, 2, 5, 10, 20, 30, 50, 84, 149, 250, 400, 784), noise=(0.1, 0.8, 0.05))
+def denoising(axes, d=50, noise=0.4):
+    noisy = clean[:5] + noise * static[:5]
+    plot_digits(axes[0], np.vstack([clean[:5], noisy, denoise(noisy, d)]), columns=5)
+    kept = ranks * noise**2
+    highlight(axes[1], d)
+    axes[1].plot(ranks, kept, ":", color=GUIDE, label="noise kept")
+    axes[1].plot(ranks, lost + kept, color=TEST, label="error")
+    return (
+        f"Error {lost[d - 1] + kept[d - 1]:.1f}, against {kept[-1]:.1f} for the noisy image. "
+        f"{np.sum(energy > noise**2)} components have more energy than the noise."
+    )
+
+
+# %% [markdown]
+# <details><summary><b>Try:</b> find the best d at noise 0.1, and at 0.8. Where have you seen this curve before?</summary>
+#
+# More noise calls for fewer components, as fewer of them rise above it. This is overfitting's U-curve,
+# with $d$ as the capacity: too few components miss the digit, and too many copy the noise.
+#
+# </details>
+#
+# ## A second chance for the grid
+#
+# On 784 pixels, the voting grid could only guess. Now we give it $d$ coordinates. Finding components
+# is part of training, so PCA must not see the held-out digits either.
+
+# %%
+train, test = np.split(rng.permutation(n), [n * 4 // 5])
+features = PCA(n_components=30).fit(X[train]).transform(X)
+accuracy = {}
+for d in (1, 2, 4, 6, 10, 30):
+    grid = CellClassifier(bins=5).fit(features[train, :d], y[train])
+    accuracy[d] = grid.score(features[test, :d], y[test])
+    print(f"d = {d:2}: {accuracy[d]:.0%} of held-out digits right")
+assert accuracy[6] > 0.6 and accuracy[30] < 0.3
+
+# %% [markdown]
+# Six learnt features lift the same crude classifier from one digit in ten to about two in three.
+# Beyond that, the curse returns.
+#
+# ## Where PCA fails
+#
+# PCA can only *add* images together. Take one digit, and slide it sideways. A single number, the
+# shift, describes all these images. Does PCA find that one number?
+
+# %%
+one = X[y == 1][0].reshape(28, 28)
+slid = np.array([shift(one, (0, pixels), order=1).ravel() for pixels in np.linspace(-7, 7, 57)])
+slide = PCA(n_components=0.95).fit(slid)
+assert slide.n_components_ >= 4
+
+fig, axes = figure(ncols=5, height=2.8, width_ratios=[1, 1, 1, 1, 2.2])
+pictures = {"left": slid[0], "middle": slid[28], "right": slid[-1]}
+pictures["mean of left\nand right"] = (slid[0] + slid[-1]) / 2
+for ax, (title, picture) in zip(axes[:4], pictures.items(), strict=True):
+    plot_digits(ax, picture)
+    ax.set(title=title, frame_on=True)
+    ax.spines[:].set_visible(True)
+axes[4].plot(*slide.transform(slid)[:, :2].T, "o-", color=TRAIN, markersize=4)
+axes[4].set(xlabel="component 1", ylabel="component 2", title="The 57 shifted images")
+show(fig, f"One number makes these images, but PCA needs {slide.n_components_} to keep 95%.")
+
+# %% [markdown]
+# Halfway between "left" and "right" is not "middle", but two faint digits. The shifted images lie on
+# a *curve*, and it takes many straight axes to hold a curve. Following the curve itself is the subject
+# of [The Swiss roll](../4_manifolds/01_swiss_roll.ipynb).
+#
+# ## Exercises
+#
+# ### 1. The first component
+#
+# Return the unit vector along which the rows of `X` vary most, using NumPy alone. Either sign will do.
+
+
+# %%
+def first_component(X):
+    """The top eigenvector of the covariance matrix, of shape (D,)."""
+    return ...
+
+
+check(first_component)
+
+# %% [markdown]
+# ### 2. How many components?
+#
+# `eigenvalues` is sorted from the largest down. Return the smallest $d$ that keeps at least the share
+# `fraction` of the energy.
+
+
+# %%
+def components_needed(eigenvalues, fraction):
+    """The smallest number of components that keeps this share of the energy."""
+    return ...
+
+
+check(components_needed)
+
+# %% [markdown]
+# ### 3. There and back
+#
+# `U` has $d$ components as its columns. Find the coordinates of the sample `x`, and return the sample
+# rebuilt from them.
+
+
+# %%
+def rebuild_sample(x, mean, U):
+    """x rebuilt from its d coordinates, of shape (D,)."""
+    return ...
+
+
+check(rebuild_sample)
+
+# %% [markdown]
+# ### Questions
+#
+# <details><summary>You shuffle the 784 pixels, in the same way for every image. What happens to the spectrum?</summary>
+#
+# Nothing. Renaming the axes changes no distance, and the components get shuffled in the same way.
+# PCA does not know which pixels are neighbours.
+#
+# </details>
+# <details><summary>You keep 95% of the energy. Have you kept 95% of what a classifier needs?</summary>
+#
+# Not necessarily. PCA never sees the labels. The small gap that separates a 4 from a 9 has little
+# energy, while the thickness of the pen has a lot.
+#
+# </details>
+# <details><summary>With only 50 images, how many eigenvalues can be above zero?</summary>
+#
+# At most 49. Two points lie on a line, three in a plane, and 50 in a flat space of 49 dimensions.
+#
+# </details>
+#
+# ## Take-aways
+#
+# - The principal components are the eigenvectors of the covariance matrix, and each eigenvalue is the
+#   energy along its component.
+# - The error of rebuilding from $d$ components is the sum of the dropped eigenvalues.
+# - Dropping weak components compresses, removes noise and eases the curse of dimensionality.
+# - PCA finds flat structure, and ignores labels.
+#
+# **In scikit-learn:** `sklearn.decomposition.PCA(n_components=0.9).fit_transform(X)`.
+#
+# **The paper:** K. Pearson, "On lines and planes of closest fit to systems of points in space",
+# *Philosophical Magazine* 2, 1901. The digits are MNIST, by Yann LeCun, Corinna Cortes and
+# Christopher Burges (CC BY-SA 3.0).
+#
+# **Previous:** [Counting cells](../2_high_dimensions/01_cell_counts.ipynb) · **Next:** [The Swiss roll](../4_manifolds/01_swiss_roll.ipynb)

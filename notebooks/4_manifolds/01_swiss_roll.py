@@ -1,0 +1,459 @@
+# %% [markdown]
+# # The Swiss roll: flattening curved data
+#
+# Draw dots on a sheet of paper, and roll it up. Each dot now has three coordinates, though two would
+# do. Given only the three, with no sheet in sight, can a program lay the dots out flat again?
+#
+# After this lesson you can explain why no projection can do it, derive three methods that draw maps
+# (classical MDS, Isomap and LLE), score a map, and recognise how each method breaks. It builds on
+# [PCA on digits](../3_linear_features/02_pca_mnist.ipynb), and takes about 45 minutes.
+
+# %%
+from functools import cache
+from itertools import product
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from scipy.sparse.csgraph import shortest_path
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+from scipy.spatial.transform import Rotation
+
+from mlcore import PCA, ClassicalMDS, Isomap, LocallyLinearEmbedding
+from mlcore import coordinate_recovery, swiss_roll, trustworthiness
+from mlcore.classroom import MODEL, TEST, TRUTH, check, explore, figure, show
+from mlcore.classroom import highlight, plot_shades, progress, steps
+
+SEED = 0
+n = 1000
+X, sheet = swiss_roll(n, random_state=SEED)  # sheet holds the answer, which no method gets to see
+along = sheet[:, 0]
+
+# %% [markdown]
+# ## Turn it, and unroll it
+#
+# A surface that is curved as a whole but flat in the small, as the Earth is, is a **manifold**. Ours
+# has two true coordinates: the distance *along* the sheet, and the distance *across* it. The pictures
+# shade a point by its distance along, from dark at the inner end to light at the outer end. A
+# good map shows one smooth run from dark to light.
+#
+# PCA makes a **projection**, a shadow of the data on a plane. To score a shadow or any other map, we
+# fit each true coordinate by a linear function of the map's coordinates. The share of its variance
+# that the fit explains is its **recovery**, from 0 to 100%.
+#
+# **Predict.** Is there an angle from which the roll's shadow shows the whole sheet?
+
+
+# %%
+def unrolled(amount):
+    """The points, with every bend of the spiral reduced by this share, scaled to fit the picture."""
+    order = np.argsort(along)
+    strides = np.diff(X[order, 0] + 1j * X[order, 2])  # a complex number has a length and an angle
+    strides = np.abs(strides) * np.exp(1j * (1 - amount) * np.unwrap(np.angle(strides)))
+    path = np.r_[0, strides.cumsum()][np.argsort(order)]
+    points = np.c_[path.real, path.imag, X[:, 1]]  # standing on its end
+    points -= (points.max(axis=0) + points.min(axis=0)) / 2
+    return points / np.linalg.norm(points[:, :2], axis=1).max()
+
+
+# %%
+fig, axes = figure(ncols=2, three_d=[0])
+axes[0].set(
+    xlim=(-1, 1), ylim=(-1, 1), zlim=(-1, 1), title="The roll, from above", proj_type="ortho"
+)
+axes[0].set_box_aspect((1, 1, 1), zoom=1.25)
+axes[0].view_init(elev=72, azim=-90)
+axes[0].set_axis_off()
+axes[1].set(xlim=(-1.3, 1.3), ylim=(-1.3, 1.3), xticks=[], yticks=[], aspect="equal")
+axes[1].set(title="Its shadow on the back wall", xlabel="sideways", ylabel="up")
+
+
+@explore(fig, turn=(0, 180, 5), tip=(0, 90, 5), unroll=(0.0, 1.0, 0.05))
+def turn_and_unroll(axes, turn=0, tip=0, unroll=0.0):
+    points = Rotation.from_euler("zx", [turn, tip], degrees=True).apply(unrolled(unroll))
+    shadow = points[:, [0, 2]]
+    plot_shades(axes[0], points, along)
+    plot_shades(axes[1], shadow, along)
+    recovered = coordinate_recovery(sheet, shadow)
+    return "The shadow recovers {:.0%} of along and {:.0%} of across.".format(*recovered)
+
+
+# %% [markdown]
+# <details><summary><b>Try:</b> with unroll at 0, turn and tip the roll. How high can you get "along"?</summary>
+#
+# Not far. From the side, the layers fall on top of each other. Tipped by 90°, they separate into a
+# spiral, but then "across" is lost, and "along" still winds round instead of running straight.
+#
+# </details>
+# <details><summary><b>Try:</b> set turn and tip to 0, and unroll. What never changes on the way?</summary>
+#
+# The distances between close neighbours. The sheet bends without stretching, and the picture only
+# zooms out. That is the clue for everything below: *trust short distances only*.
+#
+# </details>
+#
+# No search is needed to rule out every projection. Each is a linear function of the three
+# coordinates, so none can beat a linear fit that uses all three.
+
+# %%
+ceiling = coordinate_recovery(sheet, X)[0]
+print(f"no projection can recover more than {ceiling:.0%} of along")
+assert ceiling < 0.35
+
+# %% [markdown]
+# ## A map from distances: classical MDS
+#
+# Let us start from distances in place of coordinates. **Multidimensional scaling** (MDS) takes a table
+# of distances $\delta_{ij}$, and finds points $\mathbf z_i$ that lie that far apart.
+#
+# **1. Expand a squared distance** into inner products, $B_{ij} = \mathbf z_i^\top\mathbf z_j$:
+#
+# $$\delta_{ij}^2 = \lVert\mathbf z_i - \mathbf z_j\rVert^2 = B_{ii} + B_{jj} - 2B_{ij}.$$
+#
+# **2. Remove the first two terms.** $B_{ii}$ is the same all along row $i$ of the table, so
+# subtracting each row's mean removes it. Subtracting each column's mean then removes $B_{jj}$. If we
+# centre the map on the origin, the rows and columns of $\mathbf B$ have mean 0, and the last term is
+# untouched. This **double centring** leaves $-2\mathbf B$.
+#
+# **3. Factor $\mathbf B = \mathbf Z\mathbf Z^\top$**, where $\mathbf Z$ has the $\mathbf z_i$ as its
+# rows. In terms of its eigenvalues $\lambda_j$ and unit eigenvectors $\mathbf v_j$,
+# $\mathbf B = \sum_j \lambda_j \mathbf v_j\mathbf v_j^\top$. So column $j$ of $\mathbf Z$ is
+# $\sqrt{\lambda_j}\,\mathbf v_j$, and for a flat map we keep the two largest.
+
+
+# %%
+def mds(distances):
+    squared = distances**2
+    squared = squared - squared.mean(axis=1, keepdims=True)
+    B = -0.5 * (squared - squared.mean(axis=0))
+    values, vectors = np.linalg.eigh(B)  # sorted upwards
+    return vectors[:, [-1, -2]] * np.sqrt(values[[-1, -2]])
+
+
+def same_map(A, B):
+    """Equal but for mirroring, since an eigenvector's sign is arbitrary."""
+    return np.allclose(A * np.sign(np.sum(A * B, axis=0)), B, atol=1e-3)
+
+
+straight = cdist(X, X)
+Z = mds(straight)
+print("agrees with mlcore:", same_map(Z, ClassicalMDS().fit_transform(X)))
+print("is the same as PCA:", same_map(Z, PCA(2).fit_transform(X)))
+
+# %% [markdown]
+# So we have found PCA's shadow again, by another road. But now the distances are an *input*, and we
+# can feed in better ones.
+#
+# ## Two kinds of distance
+#
+# A bird flies straight from layer to layer. An ant must walk along the sheet, and its shortest route
+# is a **geodesic**. We cannot see the sheet, but we can hop. Link each point to its $k$ nearest
+# neighbours, to make the **neighbour graph**, and add up the links on the shortest path.
+#
+# **Predict.** A goal moves steadily along the sheet, away from the inner end. Does its straight
+# distance from the start keep growing?
+
+# %%
+graph = Isomap(n_neighbors=10, n_landmarks=50).fit(X).graph_
+start = cdist([[0, 10.5]], sheet).argmin()  # the middle of the inner end
+hops, came_from = shortest_path(graph, indices=start, return_predecessors=True)
+goals = cdist(np.c_[np.arange(0, 90), np.full(90, 10.5)], sheet).argmin(axis=1)
+geodesic = np.linalg.norm(sheet[goals] - sheet[start], axis=1)
+assert 1 < hops[goals[-1]] / geodesic[-1] < 1.1
+
+fig, axes = figure(ncols=2, width_ratios=[1, 1.3])
+axes[0].set(xlim=(-12, 15), ylim=(-13, 16), aspect="equal", xlabel="$x_1$", ylabel="$x_3$")
+axes[0].plot(X[:, 0], X[:, 2], "o", color="lightgray", markersize=9)
+axes[1].set(xlim=(0, 90), ylim=(0, 100), xlabel="position along the sheet", ylabel="distance")
+axes[1].plot(along[goals], geodesic, "--", color=TRUTH, linewidth=1.5, label="true geodesic")
+axes[1].plot(along[goals], hops[goals], color=MODEL, label="path in the graph")
+axes[1].plot(along[goals], straight[start, goals], color=TEST, label="straight line")
+
+
+@explore(fig, position=(1, 89))
+def bird_and_ant(axes, position=50):
+    path = [goal := goals[position]]
+    while path[-1] != start:
+        path.append(came_from[path[-1]])
+    axes[0].plot(X[path, 0], X[path, 2], "o-", color=MODEL, markerfacecolor="white", markersize=5)
+    axes[0].plot(X[[start, goal], 0], X[[start, goal], 2], "o-", color=TEST)
+    highlight(axes[1], along[goal])
+    return (
+        f"Straight: {straight[start, goal]:.1f}. In {len(path) - 1} hops: {hops[goal]:.1f}. "
+        f"True geodesic: {geodesic[position]:.1f}."
+    )
+
+
+# %% [markdown]
+# <details><summary><b>Try:</b> move the goal outwards. Where does the straight line mislead most?</summary>
+#
+# Near position 50, one full turn from the start. The bird crosses a gap of about 6, and the ant walks
+# about 50. Up close the two agree, so a chain of short hops stays near the true geodesic all the way.
+# It is a few percent longer, because it zigzags.
+#
+# </details>
+#
+# ## Isomap: MDS on the ant's distances
+#
+# **Isomap** is those pieces in a row: the neighbour graph, all shortest paths, and classical MDS.
+
+# %%
+neighbors = np.argsort(straight, axis=1)[:, 1:11]  # column 0 is the point itself
+rows = np.arange(n)[:, None]
+links = np.zeros((n, n))  # 0 means no link
+links[rows, neighbors] = straight[rows, neighbors]
+Z = mds(shortest_path(links, directed=False))
+print("agrees with mlcore:", same_map(Z, Isomap(n_neighbors=10).fit_transform(X)))
+
+# %% [markdown]
+# The table of paths has $n^2$ entries, which is too many beyond about 10,000 points. **Landmarks**
+# avoid it. Measure paths from only a few dozen random points, and map those by MDS. Then place every
+# other point by its distances to them, as a phone finds itself from a few satellites.
+#
+# ## LLE: keep each point among its neighbours
+#
+# **Locally linear embedding** (LLE) needs no long distances at all. A small patch of the sheet is
+# nearly flat, so each point is a weighted mix of its neighbours. Unrolling only moves and turns a
+# patch, so the same mix should hold on the map.
+#
+# **1. Find the weights.** With $j$ running over the neighbours of $i$, minimise
+#
+# $$\Big\lVert \mathbf x_i - \sum_j w_{ij}\,\mathbf x_j \Big\rVert^2 \quad\text{with}\quad \sum_j w_{ij} = 1.$$
+#
+# As the weights sum to 1, the miss is $\sum_j w_{ij}(\mathbf x_i - \mathbf x_j)$. Its squared length
+# is $\mathbf w_i^\top\mathbf C\,\mathbf w_i$, where $\mathbf C$ holds the inner products of the $k$
+# offsets $\mathbf x_j - \mathbf x_i$. At the minimum, moving weight from one neighbour to another gains
+# nothing, so the gradient $2\mathbf C\mathbf w_i$ has equal entries. We solve
+# $\mathbf C\mathbf w_i = \mathbf 1$, and rescale to sum 1. Ten neighbours in three dimensions allow
+# many exact mixes, so we add a little to the diagonal of $\mathbf C$, which favours even weights.
+#
+# **2. Find the map.** Fix the weights, as an $n \times n$ matrix $\mathbf W$, and move the points:
+#
+# $$\sum_i \Big\lVert \mathbf z_i - \sum_j w_{ij}\,\mathbf z_j \Big\rVert^2.$$
+#
+# Each column $\mathbf v$ of the map adds $\mathbf v^\top\mathbf M\mathbf v$ to this cost, where
+# $\mathbf M = (\mathbf I - \mathbf W)^\top(\mathbf I - \mathbf W)$ and $\mathbf I$ is the identity
+# matrix. Putting all points in one place would cost nothing, so we require uncorrelated columns with
+# mean 0 and variance 1. This is PCA's problem upside down: we want the eigenvectors with the *smallest*
+# eigenvalues. The very smallest is that useless constant, so we skip it.
+
+# %%
+W = np.zeros((n, n))
+for i, near in enumerate(neighbors):
+    C = (X[near] - X[i]) @ (X[near] - X[i]).T
+    w = np.linalg.solve(C + 0.001 * np.trace(C) * np.eye(10), np.ones(10))
+    W[i, near] = w / w.sum()
+M = (np.eye(n) - W).T @ (np.eye(n) - W)
+Z = np.sqrt(n) * np.linalg.eigh(M).eigenvectors[:, 1:3]
+print("agrees with mlcore:", same_map(Z, LocallyLinearEmbedding(n_neighbors=10).fit_transform(X)))
+
+# %% [markdown]
+# ## Side by side
+#
+# Real data come with no true coordinates, so we also want a score that needs none.
+# **Trustworthiness** asks whether a point's 10 nearest neighbours on the map are also near it in the
+# data. Each impostor costs more the further down the true list of neighbours it stands. A map without
+# impostors scores 1, and a random map about 0.5.
+
+# %%
+methods = {
+    "PCA": lambda k: PCA(2),
+    "Classical MDS": lambda k: ClassicalMDS(),
+    "Isomap": lambda k: Isomap(k),
+    "Isomap, 50 landmarks": lambda k: Isomap(k, n_landmarks=50),
+    "LLE": lambda k: LocallyLinearEmbedding(k),
+}
+
+
+@cache
+def scored_map(method, k, noise, hole):
+    """A map, and its scores: the recovery of along and of across, and its trustworthiness."""
+    X, sheet = swiss_roll(n, noise, hole, SEED)
+    Z = methods[method](k).fit_transform(X)
+    return Z, (*coordinate_recovery(sheet, Z), trustworthiness(X, Z, n_neighbors=10))
+
+
+# %%
+maps = {name: scored_map(name, 10, 0, False) for name in methods}
+fig, axes = figure(nrows=2, ncols=3, height=4.6)
+for ax, (name, (Z, _)) in zip(
+    axes.flat, [("The truth", (sheet, None)), *maps.items()], strict=True
+):
+    plot_shades(ax, Z, along, size=3)
+    ax.set(title=name, xlabel="$z_1$", ylabel="$z_2$", xticks=[], yticks=[])
+    ax.set_aspect("equal", adjustable="datalim")
+show(fig, "The sheet and five maps of it, each shaded by the true distance along the sheet.")
+
+print(f"{'':22} along  across  trustworthiness")
+for name, (_, scores) in maps.items():
+    print("{:22} {:5.0%} {:7.0%} {:16.3f}".format(name, *scores))
+    assert scores[0] < 0.35 if name in ("PCA", "Classical MDS") else scores[0] > 0.95
+
+# %% [markdown]
+# A map may come out mirrored, which changes no distance. PCA and MDS show the roll from its end.
+# Isomap recovers the sheet with its true proportions, and 50 landmarks do as well as all 1,000 points.
+# LLE gets the order along the sheet right, but not the shape: it must give both axes variance 1, and
+# its second axis often bends with the first instead of running across. Notice that PCA's
+# trustworthiness is high though it has unrolled nothing. A local score cannot vouch for a whole map.
+#
+# ## How they break
+#
+# Exact Isomap is too slow for a slider, so we fit it in advance.
+
+# %%
+neighbor_counts, noises = (2, 6, 10, 16, 30), (0, 0.5, 1)
+for settings in progress(product(neighbor_counts[1:], noises, [False, True]), "Fitting Isomap"):
+    scored_map("Isomap", *settings)
+
+# %% [markdown]
+# In the explorer, PCA and MDS ignore $k$, since they use no neighbour graph.
+#
+# **Predict.** More neighbours give straighter paths. Is a larger $k$ always better?
+
+# %%
+fig, axes = figure(ncols=2, height=3.4, width_ratios=[1, 2])
+axes[0].set(xlim=(-15, 17), ylim=(-15, 17), aspect="equal", xlabel="$x_1$", ylabel="$x_3$")
+axes[1].set(xlim=(-2.2, 2.2), ylim=(-1.05, 1.05), aspect="equal", xlabel="$z_1$", ylabel="$z_2$")
+axes[0].set(title="The roll from its end", xticks=[], yticks=[])
+axes[1].set(title="The map, scaled to fit", xticks=[], yticks=[])
+
+
+@explore(fig, method=list(methods), k=steps(*neighbor_counts), noise=steps(*noises), hole=False)
+def stress_test(axes, method="Isomap", k=10, noise=0, hole=False):
+    X, sheet = swiss_roll(n, noise, hole, SEED)
+    plot_shades(axes[0], X[:, [0, 2]], sheet[:, 0], size=3)
+    links = np.c_[np.repeat(np.arange(n), k), KDTree(X).query(X, k + 1)[1][:, 1:].ravel()]
+    jumps = links[
+        np.ptp(sheet[links, 0], axis=1) > 20
+    ]  # neighbours that are far apart on the sheet
+    ends = X[:, [0, 2]][jumps]
+    axes[0].add_collection(LineCollection(ends, color=TEST, lw=1, label="link between layers"))
+    try:
+        Z, scores = scored_map(method, k, noise, hole)
+    except ValueError as refusal:
+        return f"No map. {refusal}"
+    Z = Z - (Z.max(axis=0) + Z.min(axis=0)) / 2
+    plot_shades(axes[1], Z / np.max(np.abs(Z) / [2.1, 1]), sheet[:, 0])
+    return "Recovers {:.0%} of along and {:.0%} of across. Trustworthiness {:.3f}.".format(*scores)
+
+
+# %% [markdown]
+# <details><summary><b>Try:</b> take Isomap's k from 2 to 30. What goes wrong at each end?</summary>
+#
+# With too few links the graph falls into pieces, and there is no path between them to measure. With
+# too many, some links jump between layers. A handful of these **short circuits** is enough to fold the
+# map, because every long path takes the short cut.
+#
+# </details>
+# <details><summary><b>Try:</b> at k = 10, raise the noise. Does a smaller k help?</summary>
+#
+# Noise thickens the layers, so short circuits appear at a smaller $k$. Lowering $k$ removes some, but
+# once the layers touch, no $k$ is safe.
+#
+# </details>
+# <details><summary><b>Try:</b> without noise, cut the hole. Compare Isomap with LLE at k = 16.</summary>
+#
+# Isomap's paths must go round the hole, so they come out too long, and the map inflates the hole to
+# make room. LLE uses no long paths, so the hole costs it nothing.
+#
+# </details>
+
+# %%
+for name, settings in [
+    ("clean", (10, 0, False)),
+    ("k = 30", (30, 0, False)),
+    ("noise 1", (10, 1, False)),
+    ("hole", (10, 0, True)),
+]:
+    scores = scored_map("Isomap", *settings)[1]
+    print("Isomap, {:8} along {:4.0%}, across {:4.0%}".format(name, *scores))
+    assert (min(scores[:2]) > 0.96) == (name == "clean")
+
+# %% [markdown]
+# Both methods stand or fall with the neighbour graph. They need enough samples that the nearest points
+# lie on the same layer, and that number grows exponentially with the manifold's own dimension, as in
+# [Counting cells](../2_high_dimensions/01_cell_counts.ipynb). On real data, try several $k$, and
+# believe only what the maps share.
+#
+# ## Exercises
+#
+# ### 1. From distances to inner products
+#
+# Given a table of distances (not yet squared), return the matrix $\mathbf B$ of classical MDS.
+
+
+# %%
+def double_center(distances):
+    """The inner products B of the centred points, of shape (n, n)."""
+    return ...
+
+
+check(double_center)
+
+# %% [markdown]
+# ### 2. Shortest paths
+#
+# `links[i, j]` is the length of the link between `i` and `j`: `np.inf` if there is none, and 0 on the
+# diagonal. Take each point `m` in turn, and wherever going from `i` to `m` and on to `j` is shorter
+# than the best route so far, keep that length instead. Return the final table.
+
+
+# %%
+def path_lengths(links):
+    """The length of the shortest path between every pair of points."""
+    return ...
+
+
+check(path_lengths)
+
+# %% [markdown]
+# ### 3. One point's mix
+#
+# Return LLE's weights for `point`, whose neighbours are the rows of `neighbors`. Here $\mathbf C$ is
+# always invertible, so add nothing to its diagonal.
+
+
+# %%
+def mixing_weights(point, neighbors):
+    """One weight for each neighbour, summing to 1."""
+    return ...
+
+
+check(mixing_weights)
+
+# %% [markdown]
+# ### Questions
+#
+# <details><summary>Could Isomap draw a flat map of a whole sphere with all its geodesics right?</summary>
+#
+# No, and neither can an atlas. The roll is special: it flattens without stretching.
+#
+# </details>
+# <details><summary>What does Isomap become when k = n − 1?</summary>
+#
+# Every pair is linked, so every shortest path is the straight line. That is classical MDS, which is
+# PCA.
+#
+# </details>
+# <details><summary>Two clusters are far apart on an LLE map. Are they far apart in the data?</summary>
+#
+# You cannot tell. LLE's cost only mentions neighbours, and the scale of its axes is fixed by decree.
+# Isomap does try to keep long distances, which makes it a *global* method.
+#
+# </details>
+#
+# ## Take-aways
+#
+# - A projection cannot unroll a manifold, and classical MDS on straight distances is PCA.
+# - On a manifold, only short distances can be trusted. Isomap chains them into geodesics, and LLE
+#   keeps each point's mix of neighbours.
+# - Too few neighbours break the graph apart, and too many short-circuit it.
+#
+# **In scikit-learn:** `sklearn.manifold.Isomap(n_neighbors=10).fit_transform(X)`, and likewise
+# `LocallyLinearEmbedding` and `ClassicalMDS`.
+#
+# **The papers** appeared side by side in *Science* 290, 2000: J. Tenenbaum, V. de Silva and
+# J. Langford, "A global geometric framework for nonlinear dimensionality reduction", and S. Roweis and
+# L. Saul, "Nonlinear dimensionality reduction by locally linear embedding".
+#
+# **Previous:** [PCA on digits](../3_linear_features/02_pca_mnist.ipynb) · **Next:** back to [the map of the course](../00_start_here.ipynb)

@@ -1,0 +1,96 @@
+"""What nbval cannot see in a lesson. Each check raises an AssertionError that names the fault."""
+
+import inspect
+import re
+import warnings
+
+import jupytext
+import nbformat
+import numpy as np
+
+from mlcore.classroom.exercises import find
+from mlcore.classroom.marking import mark
+from mlcore.classroom.saving import WIDGET_VIEW
+from tools.sweep import frame_of, moved, moves
+
+
+def check_pair(script):
+    stored = script.with_suffix(".ipynb")
+    assert stored.exists(), f"{stored.name} is missing. Run make notebooks."
+    notebook = nbformat.read(stored, 4)
+    cells = [[(c.cell_type, c.source) for c in n.cells] for n in (jupytext.read(script), notebook)]
+    assert cells[0] == cells[1], f"{script.stem}: the pair is out of sync. Run make notebooks."
+
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    counts = [cell.execution_count for cell in code]
+    assert counts == list(range(1, len(code) + 1)), "nbval skips cells that were not run in order"
+    assert "widgets" not in notebook.metadata, "widget state is stored"
+    for cell in code:
+        assert "nbval" not in (cell.source + str(cell.metadata)).lower(), (
+            "a cell is exempt from nbval"
+        )
+        forms = [output.get("data", {}) for output in cell.outputs]
+        assert not any(WIDGET_VIEW in data for data in forms), "a live view is stored"
+        assert not any(out.get("name") == "stderr" for out in cell.outputs), "a warning is stored"
+        if "@explore" in cell.source:
+            assert any("image/png" in data and data["text/plain"] for data in forms), "no picture"
+
+
+def links_in(path):
+    cells = jupytext.read(path).cells  # of a lesson or of a Markdown page
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    return re.findall(r"\]\((?!https?:)([^)#\s]+)[^)]*\)", prose)
+
+
+def check_links(path):
+    for link in links_in(path):
+        assert (path.parent / link).exists(), f"{path.name} has a broken link: {link}"
+
+
+def check_explorer(explorer, first_frame):
+    name = explorer.function.__name__
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        explorer.update()
+        assert frame_of(explorer) == first_frame, f"{name}: a later cell changed its first frame"
+        effective = set()
+        for move in moves(explorer):
+            with moved(explorer, move):
+                _check_frame(explorer, f"{name} at {move}")
+                if len(move) == 1 and frame_of(explorer)[0] != first_frame[0]:
+                    effective.update(move)
+        assert frame_of(explorer) == first_frame, f"{name}: a frame depends on earlier frames"
+    idle = {control for move in moves(explorer) for control in move} - effective
+    assert not idle, f"{name}: {idle} does not change the picture"
+
+
+def _check_frame(explorer, where):
+    assert explorer.caption, f"{where}: no caption"
+    assert not re.search(r"\b(nan|inf)\b", explorer.caption), f"{where}: NaN in the caption"
+    with explorer.stage.frame():
+        explorer.draw()
+        for artist in explorer.stage.scene.new_marks():
+            assert all(np.isfinite(v).all() for v in _numbers(artist)), f"{where}: NaN is drawn"
+        same = explorer.stage.redraw().tobytes() == explorer.picture.tobytes()
+    assert same, f"{where}: the picture is not that of a full redraw"
+
+
+def _numbers(artist):
+    """matplotlib hides NaN behind a mask, so look under it."""
+    getters = ["get_xydata", "get_offsets", "get_array"]
+    values = [getattr(artist, getter)() for getter in getters if hasattr(artist, getter)]
+    return [np.ma.getdata(value) for value in values if value is not None]
+
+
+def check_exercises(script, names):
+    """Returns the names of the lesson's exercises."""
+    asked = re.findall(r"(?m)^check\((\w+)\)", script.read_text(encoding="utf-8"))
+    for name in asked:
+        exercise, stub = find(name), names[name]
+        assert mark(exercise, stub).status == "not attempted", f"{name} is not a stub"
+        arguments = [list(inspect.signature(f).parameters) for f in (stub, exercise.solution)]
+        assert arguments[0] == arguments[1], f"{name}: the stub has other arguments"
+        pasted = dict(names)
+        exec(inspect.getsource(exercise.solution), pasted)
+        assert mark(exercise, pasted[name]).status == "right", f"{name}: pasting the solution fails"
+    return asked

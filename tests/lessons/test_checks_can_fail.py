@@ -1,0 +1,126 @@
+"""Break a small lesson in each way that CI must notice."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.lessons import checks
+from tools.notebooks import NOTEBOOKS, build, lesson_scripts
+from tools.sweep import running
+
+HEALTHY = """# %%
+import numpy as np
+from mlcore.classroom import explore, figure
+
+x = np.linspace(0.1, 1, 9)
+print(f"The mean is {x.mean():.3f}")
+
+# %%
+fig, ax = figure(height=2)
+ax.set(xlim=(0, 1), ylim=(0, 2))
+
+
+@explore(fig, power=(0, 4), lift=(0.0, 1.0))
+def curve(ax, power=1, lift=0.2):
+    ax.plot(x, x**power + lift)
+    return f"The top is {1 + lift:.2f}"
+"""
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("notebooks")
+    (folder / "01_tiny.py").write_text(HEALTHY)
+    build(folder / "01_tiny.py")
+    return folder
+
+
+@pytest.fixture
+def script(built, tmp_path):
+    (found,) = lesson_scripts(shutil.copytree(built, tmp_path / "notebooks/9_new").parent)
+    return found
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def nbval(script):
+    """With the project's own pytest settings."""
+    settings = ["-c", NOTEBOOKS.parent / "pyproject.toml", "-p", "no:cacheprovider"]
+    command = [sys.executable, "-m", "pytest", *settings, script.with_suffix(".ipynb")]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def sweep(script):
+    with running(script) as lesson:
+        ((explorer, first_frame),) = lesson.first_frames.items()
+        checks.check_explorer(explorer, first_frame)
+
+
+def test_the_healthy_lesson_passes(script):
+    checks.check_pair(script)
+    sweep(script)
+    assert "2 passed" in nbval(script).stdout
+
+
+@pytest.mark.parametrize(("old", "new"), [("is 0.550", "is 0.551"), ("is 1.20", "is 1.21")])
+def test_a_changed_number_in_a_print_or_a_caption(script, old, new):
+    edit(script.with_suffix(".ipynb"), old, new)
+    run = nbval(script)
+    assert run.returncode == 1
+    assert "1 failed, 1 passed" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error", "message"),
+    [
+        ("x**power", "x**power / (1 / (4 - power))", ZeroDivisionError, "division"),
+        ("x**power", "x**power * {2: None}.get(power, 1)", TypeError, "NoneType"),
+        ("x**power", "x**power + 1 / (5 - power - lift)", ZeroDivisionError, "division"),
+        ("x**power", "np.log(x * power)", RuntimeWarning, "divide by zero"),
+        ("x**power", "x**power * (np.nan if power == 4 else 1)", AssertionError, "NaN is drawn"),
+        ("{1 + lift:", "{lift or np.nan:", AssertionError, "NaN in the caption"),
+        ("x**power + lift", "x**power", AssertionError, "'lift'.* does not change the picture"),
+        ("+ lift)", "+ np.random.rand())", AssertionError, "first frame"),
+        (':.2f}"\n', ':.2f}"\n\nx = x / 2\n', AssertionError, "a later cell"),
+    ],
+    ids=[
+        "at an end",
+        "in the middle",
+        "at both ends",
+        "warning",
+        "NaN",
+        "NaN caption",
+        "idle",
+        "random",
+        "global",
+    ],
+)
+def test_a_broken_explorer(script, old, new, error, message):
+    edit(script, old, new)
+    with pytest.raises(error, match=message):
+        sweep(script)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new", "message"),
+    [
+        (".py", "0.1, 1, 9", "0.1, 1, 8", "out of sync"),
+        (".ipynb", "0.1, 1, 9", "0.1, 1, 8", "out of sync"),
+        (".ipynb", '"execution_count": 1', '"execution_count": null', "not run in order"),
+    ],
+)
+def test_a_pair_out_of_sync(script, suffix, old, new, message):
+    edit(script.with_suffix(suffix), old, new)
+    with pytest.raises(AssertionError, match=message):
+        checks.check_pair(script)
+
+
+def test_a_broken_link(script):
+    edit(script, "# %%\nimport", "# %% [markdown]\n# See [this](02_gone.ipynb).\n\n# %%\nimport")
+    with pytest.raises(AssertionError, match="02_gone"):
+        checks.check_links(script)

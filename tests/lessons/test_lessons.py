@@ -1,0 +1,51 @@
+"""Every lesson under notebooks/ gets these tests, without being listed anywhere."""
+
+from tests.lessons import checks
+from tools.notebooks import NOTEBOOKS, lesson_scripts
+from tools.sweep import running
+
+SCRIPTS = lesson_scripts()
+
+
+class LessonTests:
+    script = None
+
+    def test_pair_is_in_sync_and_links_resolve(self):
+        checks.check_pair(self.script)
+        checks.check_links(self.script)
+
+    def test_explorers_and_exercises(self):
+        source = self.script.read_text(encoding="utf-8")
+        with running(self.script) as lesson:
+            assert 2 <= len(lesson.explorers) == source.count("\n@explore(")
+            for explorer, first_frame in lesson.first_frames.items():
+                checks.check_explorer(explorer, first_frame)
+            assert len(checks.check_exercises(self.script, lesson.names)) >= 2
+
+    def test_claims_hold_for_other_seeds(self, pytestconfig):
+        for seed in range(1, 1 + pytestconfig.getoption("--seeds")):
+            with running(self.script, seed) as lesson:  # the lesson's own assertions are the test
+                assert lesson.names["SEED"] == seed
+
+
+# A class for each lesson, since --dist=loadscope hands out work by class.
+for script in SCRIPTS:
+    name = f"Test_{script.parent.name}_{script.stem}"
+    globals()[name] = type(name, (LessonTests,), {"script": script})
+
+
+def test_every_notebook_has_its_script():
+    stored = {path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts}
+    assert stored == {script.with_suffix(".ipynb") for script in SCRIPTS}
+
+
+def test_the_map_and_the_previous_and_next_links_follow_the_course():
+    def linked(script):
+        return [
+            (script.parent / link).resolve().with_suffix(".py") for link in checks.links_in(script)
+        ]
+
+    start, *lessons = SCRIPTS
+    assert set(lessons) <= set(linked(start))
+    for previous, lesson, following in zip(SCRIPTS, lessons, [*lessons[1:], start], strict=False):
+        assert linked(lesson)[-2:] == [previous, following]

@@ -1,0 +1,57 @@
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+from mlcore.classroom import coursework
+from tests.lessons.checks import check_links
+
+ROOT = Path(__file__).resolve().parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+EXTRAS = PROJECT["optional-dependencies"]
+DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_the_pins_lie_in_the_stated_ranges():
+    pins = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text()))
+    for wanted in map(Requirement, PROJECT["dependencies"] + EXTRAS["test"] + EXTRAS["dev"]):
+        assert pins[wanted.name] in wanted.specifier, wanted
+
+
+def test_the_conda_environment_has_the_same_ranges():
+    text = (ROOT / "environment.yml").read_text().replace("matplotlib-base", "matplotlib")
+    wanted = [f"python{PROJECT['requires-python']}", *PROJECT["dependencies"], *EXTRAS["test"]]
+    assert re.findall(r"(?m)^  - (\S+[<>=]\S+)$", text) == wanted
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+def test_docs_link_well_and_never_name_the_strangers_package(page):
+    check_links(page)
+    assert not re.search(r"install\s+mlcore", page.read_text(encoding="utf-8"))
+
+
+def test_the_wheel_carries_lessons_data_and_the_save_hook(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True)
+    site, empty = tmp_path / "site", tmp_path / "empty"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    empty.mkdir()
+    code = """
+import mlcore, mlcore.classroom.cli as cli
+cli.main(["lab", "--copy-only"])
+print(cli.coursework.LESSONS, len(mlcore.load_mnist()[1]), sep="\\n")
+"""
+    env = os.environ | {"PYTHONPATH": str(site)}
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=empty, env=env, text=True)
+    assert said.splitlines()[-2:] == [str(site.resolve() / "mlcore/notebooks"), "10000"]
+    copies = sorted(path.relative_to(empty / "coursework") for path in empty.rglob("*.ipynb"))
+    assert copies == coursework.lessons()
+    assert list(site.glob("*.data/data/etc/jupyter/jupyter_server_config.d/mlcore-course.json"))
+    assert (site / "mlcore/datasets/files/CREDITS.md").exists()

@@ -1,0 +1,127 @@
+"""Drive the real `mlcore lab` in a real Chromium, for the browser tests and the benchmark."""
+
+import contextlib
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Locator, Page, expect, sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+NO_GPU = "--disable-gpu"  # or a machine without one emulates it, on the cores that the kernel needs
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+PATIENCE_MS = 180_000
+
+
+@dataclass
+class Lab:
+    """A running server."""
+
+    url: str
+    token: str
+    folder: Path
+    process: psutil.Process
+
+    def open(self, page: Page, lesson: str | None = None) -> None:
+        """Open a lesson in a workspace of its own, or else whatever the server starts on."""
+        path = f"lab/workspaces/{secrets.token_hex(4)}/tree/{lesson}" if lesson else ""
+        page.goto(f"{self.url}/{path}?token={self.token}")
+        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
+            "data-status", "idle", timeout=PATIENCE_MS
+        )
+
+    def newest_kernel(self) -> psutil.Process:
+        """The process of the kernel that started last."""
+        kernels = [p for p in self.process.children() if "ipykernel_launcher" in p.cmdline()]
+        return max(kernels, key=psutil.Process.create_time)
+
+
+@contextlib.contextmanager
+def serving(folder: Path, command: list[str] | None = None) -> Iterator[Lab]:
+    """Run `mlcore lab` in `folder`, or another `command`, without the user's Jupyter settings."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    token = secrets.token_hex(16)
+    flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    with tempfile.TemporaryDirectory() as home:
+        places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+        env = os.environ | {name: f"{home}/{name}" for name in places} | {"JUPYTER_TOKEN": token}
+        command = command or [sys.executable, "-m", "mlcore", "lab", "."]
+        server = subprocess.Popen([*command, *flags], cwd=folder, env=env, stdin=subprocess.DEVNULL)
+        try:
+            _wait_for_port(port, server)
+            yield Lab(f"http://127.0.0.1:{port}", token, folder, psutil.Process(server.pid))
+        finally:
+            server.terminate()
+            server.wait(60)
+
+
+@contextlib.contextmanager
+def browsing(width: int = 1280, height: int = 720) -> Iterator[Page]:
+    """A page at pixel ratio 2 that can reach this machine only."""
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        raise RuntimeError("No Chromium on the PATH. Install it, or name it in $CHROMIUM.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program, args=[*QUIET, NO_GPU, LOOPBACK_ONLY]
+        )
+        page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=2)
+        page.set_default_timeout(60_000)
+        yield page
+        browser.close()
+
+
+def menu(page: Page, title: str, command: str) -> None:
+    """Choose an entry from the menu bar by its command's id."""
+    page.locator(".lm-MenuBar-item").get_by_text(title, exact=True).click()
+    page.locator(f'.lm-Menu-item[data-command="{command}"]').click()
+
+
+def run_all(page: Page) -> None:
+    """Run all cells, and wait until the kernel is idle."""
+    page.evaluate("""() => {
+      const indicator = () => document.querySelector('.jp-Notebook-ExecutionIndicator');
+      window.lastBusy = null;
+      window.watcher = setInterval(() => {
+        if (indicator()?.dataset.status === 'busy') lastBusy = performance.now();
+      }, 20);
+    }""")
+    menu(page, "Run", "runmenu:run-all")
+    # The indicator blinks to idle between cells, so wait for a whole second of calm.
+    page.wait_for_function("lastBusy && performance.now() - lastBusy > 1000", timeout=PATIENCE_MS)
+    page.evaluate("clearInterval(watcher)")
+
+
+def cell_with(page: Page, text: str) -> Locator:
+    """Scroll down to the code cell that contains `text`. Cells out of view are not in the page."""
+    cell = page.locator(".jp-CodeCell", has_text=text)
+    notebook = page.locator(".jp-WindowedPanel-outer")
+    for top in range(0, 40_000, 500):
+        notebook.evaluate("(panel, top) => panel.scrollTo(0, top)", top)
+        page.wait_for_timeout(100)
+        if cell.count() and cell.first.is_visible():
+            break
+    for _ in range(2):  # cells above take their true heights as they come into view
+        cell.first.evaluate("cell => cell.scrollIntoView({block: 'end'})")
+        page.wait_for_timeout(300)
+    return cell.first
+
+
+def _wait_for_port(port: int, server: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while server.poll() is None and time.monotonic() < deadline:
+        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+    raise RuntimeError("JupyterLab did not start.")

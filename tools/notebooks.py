@@ -1,0 +1,62 @@
+"""Rebuild each lesson's executed .ipynb from its .py: `make notebooks [ARGS=overfitting]`."""
+
+import hashlib
+import sys
+import time
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+
+from mlcore.classroom.saving import drop_live_views
+
+NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def lesson_scripts(folder: Path = NOTEBOOKS) -> list[Path]:
+    """The .py of every lesson, including those that have no .ipynb yet."""
+    scripts = folder.rglob("*.py")
+    return sorted(
+        p for p in scripts if not any(n.startswith(".") for n in p.relative_to(folder).parts)
+    )
+
+
+def build(script: Path) -> None:
+    """Run a lesson, and store it with nothing that would differ in the next run."""
+    notebook = jupytext.read(script, fmt="py:percent")
+    client = NotebookClient(notebook, timeout=600, kernel_name="python3", record_timing=False)
+    client.store_widget_state, client.coalesce_streams = False, True
+    client.execute(cwd=script.parent)
+    drop_live_views(notebook)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.nbformat_minor = 5
+    for number, cell in enumerate(notebook.cells):
+        cell.id = hashlib.sha256(f"{script.stem} {number}".encode()).hexdigest()[:8]
+        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+    nbformat.write(notebook, script.with_suffix(".ipynb"))
+
+
+def matching_scripts(parts: list[str]) -> list[Path]:
+    """The lessons whose path contains one of `parts`, or all of them if there are no parts."""
+    names = {script.relative_to(NOTEBOOKS).as_posix(): script for script in lesson_scripts()}
+    chosen = [name for name in names if not parts or any(part in name for part in parts)]
+    if not chosen:
+        sys.exit(f"No lesson matches {' or '.join(parts)}.")
+    return [names[name] for name in chosen]
+
+
+def main() -> None:
+    """Build the lessons named on the command line."""
+    for script in matching_scripts(sys.argv[1:]):
+        start = time.perf_counter()
+        build(script)
+        print(f"{script.relative_to(NOTEBOOKS)}: {time.perf_counter() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    main()
