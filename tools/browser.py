@@ -35,9 +35,9 @@ class Lab:
         """Open a lesson in a workspace of its own, or else whatever the server starts on."""
         path = f"lab/workspaces/{secrets.token_hex(4)}/tree/{lesson}" if lesson else ""
         page.goto(f"{self.url}/{path}?token={self.token}")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-            "data-status", "idle", timeout=PATIENCE_MS
-        )
+        ready = "Python 3 (ipykernel) | Idle"
+        expect(page.locator("#jp-main-statusbar")).to_contain_text(ready, timeout=PATIENCE_MS)
+        page.wait_for_timeout(1000)  # JupyterLab drops a Run All that comes as the kernel connects
 
     def newest_kernel(self) -> psutil.Process:
         """The process of the kernel that started last."""

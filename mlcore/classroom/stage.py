@@ -62,9 +62,17 @@ class Stage:
     def lay_out(self) -> None:
         """Make room for this frame's labels, then pin the panels so that they never jump."""
         self._update_key()
-        self.fig.draw_without_rendering()
+        for _ in range(8):  # panels with a fixed aspect take several passes to settle
+            self.fig.draw_without_rendering()
+            if self.fits():
+                break
         self.fig.set_layout_engine("none")
         self.scene.keep_layout()
+
+    def fits(self) -> bool:
+        """Whether every title, label and legend lies within the picture."""
+        used, room = self.fig.get_tightbbox(), self.fig.bbox_inches.padded(0.01)
+        return bool(all(used.min >= room.min) and all(used.max <= room.max))
 
     def redraw(self) -> Image.Image:
         """The picture, drawn from nothing."""

@@ -131,7 +131,7 @@ for name, targets, sign in [("training", old, -1), ("test", new, +1)]:
 degrees = np.arange(16)
 
 
-@lru_cache(maxsize=156)
+@lru_cache(maxsize=256)
 def errors_by_degree(n, noise, seed):
     """The training errors and the test errors of all 16 degrees, for one training set."""
     x, y = noisy_sine(n, noise, seed)
@@ -153,8 +153,8 @@ axes[1].set_yticks([0.01, 0.1, 1, 10], labels=[0.01, 0.1, 1, 10])
 def polynomial_fit(axes, degree=3, n=20, noise=0.3, seed=0):
     x, y = noisy_sine(n, noise, seed)
     model = PolynomialRegression(degree).fit(x, y)
-    axes[0].plot(grid, model.predict(grid), color=MODEL, label="model")
     axes[0].plot(x, y, "o", color=TRAIN, label="training data")
+    axes[0].plot(grid, model.predict(grid), color=MODEL, label="model")
     train, test = errors_by_degree(n, noise, seed)
     highlight(axes[1], degree)
     axes[1].axhline(noise**2, color=TRUTH, linestyle=":", linewidth=1.5, label="noise floor")
@@ -316,10 +316,10 @@ axes[1].plot(sizes, best_degrees, "D-", color=MODEL, label="best degree")
 
 
 @explore(fig, degree=(0, 9), n=steps(*sizes))
-def learning_curve(axes, degree=1, n=20):
+def learning_curve(axes, degree=2, n=20):
     train, test = curves[:, :, degree].T
     limit = 0.3**2 + mse(truth, PolynomialRegression(degree).fit(grid, truth).predict(grid))
-    axes[0].axhline(limit, color=GUIDE, linestyle="--", linewidth=1.5, label="limit of this degree")
+    axes[0].axhline(limit, color=GUIDE, linestyle="--", linewidth=1.5, label="limit")
     highlight(axes[0], n)
     axes[0].plot(sizes, train, "o-", color=TRAIN, label="training error")
     axes[0].plot(sizes, test, "s-", color=TEST, label="test error")

@@ -170,7 +170,7 @@ show(fig, "Red pixels gain ink as the coordinate grows, and blue pixels lose it.
 # The step $t$ counts standard deviations, since $\sqrt{\lambda_j}$ is the standard deviation along
 # $\mathbf u_j$.
 #
-# **Predict.** Component 1 is a ring against a central stroke. Which digits lie at its two ends?
+# **Predict.** Far out along a component, will the real digits all be of one kind?
 
 # %%
 Z = pca.transform(X)  # Z[i, j] is the coordinate of digit i along component j + 1
@@ -181,7 +181,7 @@ for ax, title in zip(axes, ["Component", "Mean + step", "Real digits at this ste
 
 
 @explore(fig, component=(1, 30), step=(-3.0, 3.0, 0.25))
-def walk(axes, component=1, step=0.0):
+def walk(axes, component=1, step=1.0):
     j = component - 1
     z = step * np.sqrt(energy[j])
     nearest = np.argsort(np.abs(Z[:, j] - z))[:16]
@@ -200,7 +200,7 @@ def walk(axes, component=1, step=0.0):
 #
 # Component 1 runs from thin ones to fat zeros. PCA never saw a label: this is simply the largest
 # difference among the images. Component 2 sets sevens, nines and fours against twos and threes.
-# Component 30 barely changes the mean, and the real digits at any step are a mixed lot.
+# Component 30 only ripples the mean, and the real digits at any step are a mixed lot.
 #
 # </details>
 #
@@ -306,7 +306,7 @@ for d in (5, best, D):
 lost = energy.sum() - energy.cumsum()
 fig, axes = figure(ncols=2, height=3.5)
 axes[0].set_title("Clean, noisy, and rebuilt from the noisy")
-axes[1].set(xscale="log", xlim=(1, D), ylim=(0, 100), xlabel="$d$", ylabel="squared error")
+axes[1].set(xscale="log", xlim=(0.85, 950), ylim=(0, 130), xlabel="$d$", ylabel="squared error")
 axes[1].plot(ranks, lost, "--", color=TRUTH, linewidth=1.5, label="signal lost")
 
 

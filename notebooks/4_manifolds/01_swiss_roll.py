@@ -61,7 +61,7 @@ fig, axes = figure(ncols=2, three_d=[0])
 axes[0].set(
     xlim=(-1, 1), ylim=(-1, 1), zlim=(-1, 1), title="The roll, from above", proj_type="ortho"
 )
-axes[0].set_box_aspect((1, 1, 1), zoom=1.25)
+axes[0].set_box_aspect((1, 1, 1), zoom=1.05)
 axes[0].view_init(elev=72, azim=-90)
 axes[0].set_axis_off()
 axes[1].set(xlim=(-1.3, 1.3), ylim=(-1.3, 1.3), xticks=[], yticks=[], aspect="equal")
@@ -170,7 +170,7 @@ axes[1].plot(along[goals], hops[goals], color=MODEL, label="path in the graph")
 axes[1].plot(along[goals], straight[start, goals], color=TEST, label="straight line")
 
 
-@explore(fig, position=(1, 89))
+@explore(fig, position=(2, 89))
 def bird_and_ant(axes, position=50):
     path = [goal := goals[position]]
     while path[-1] != start:

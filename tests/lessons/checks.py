@@ -72,6 +72,7 @@ def _check_frame(explorer, where):
         for artist in explorer.stage.scene.new_marks():
             assert all(np.isfinite(v).all() for v in _numbers(artist)), f"{where}: NaN is drawn"
         same = explorer.stage.redraw().tobytes() == explorer.picture.tobytes()
+        assert explorer.stage.fits(), f"{where}: a label is cut off at the picture's edge"
     assert same, f"{where}: the picture is not that of a full redraw"
 
 
