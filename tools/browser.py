@@ -36,7 +36,7 @@ class Lab:
         path = f"lab/workspaces/{secrets.token_hex(4)}/tree/{lesson}" if lesson else ""
         page.goto(f"{self.url}/{path}?token={self.token}")
         ready = "Python 3 (ipykernel) | Idle"
-        expect(page.locator("#jp-main-statusbar")).to_contain_text(ready, timeout=PATIENCE_MS)
+        expect(page.locator("#jp-main-statusbar")).to_contain_text(ready, timeout=60_000)
         page.wait_for_timeout(1000)  # JupyterLab drops a Run All that comes as the kernel connects
 
     def newest_kernel(self) -> psutil.Process:

@@ -76,9 +76,10 @@ def open_lab(folder: Path, page: Path, flags: list[str]) -> None:
     from jupyterlab.labapp import LabApp  # slow to import
 
     print("Starting JupyterLab. Press Ctrl-C here twice to stop it.", flush=True)
-    start = page.relative_to(folder).as_posix()
+    if not any("default_url" in flag for flag in flags):
+        flags = [*flags, f"--LabApp.default_url=/lab/tree/{page.relative_to(folder).as_posix()}"]
     os.chdir(folder)
-    LabApp.launch_instance(flags, default_url=f"/lab/tree/{start}")
+    LabApp.launch_instance(flags)
 
 
 def _attach_values(arguments: list[str]) -> list[str]:
