@@ -24,7 +24,8 @@ browser-test: .venv/has-dev-tools
 	$(BIN)/python -m pytest tests/browser $(ARGS)
 
 bench: .venv/has-dev-tools
-	$(BIN)/python -m benchmarks.sliders $(ARGS)
+	$(BIN)/python -m benchmarks.sliders
+	$(BIN)/python -m benchmarks.frames
 
 .venv/has-course: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or newer. Name one, as in: make lab PYTHON=python3.12")'

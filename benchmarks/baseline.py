@@ -1,39 +1,62 @@
-"""An explorer's cell as people usually write it: a new figure for each move, under `interact`."""
+"""The overfitting explorer as people usually write one: a new figure for each move."""
 
 from collections.abc import Callable
 from typing import Any
 from unittest.mock import patch
 
 import ipywidgets as widgets
+import jupytext
 import matplotlib.pyplot as plt
 from matplotlib_inline.backend_inline import set_matplotlib_formats
 
 from mlcore.classroom import style
 from mlcore.classroom.controls import make_controls
+from tools.notebooks import NOTEBOOKS
+
+EXPLORER = "def polynomial_fit"
 
 
-def under_interact(cell: str, names: dict[str, Any]) -> None:
-    """Show `cell` with the same code, caches, controls, legend and pixel ratio as the explorer."""
-    code = compile(cell, "cell", "exec")
-    found: dict[str, Any] = {}
+def lesson_cells() -> list[str]:
+    """The overfitting lesson's code, up to and including its first explorer."""
+    cells = jupytext.read(NOTEBOOKS / "1_learning/02_overfitting.py").cells
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    return code[: next(i for i, source in enumerate(code) if EXPLORER in source) + 1]
 
-    def note(fig: Any, **controls: Any) -> Callable[[Any], None]:
-        return lambda function: found.update(fig=fig, function=function, controls=controls)
 
-    def pyplot_figure(size: tuple[float, float], dpi: float, **options: Any) -> Any:
-        return plt.figure(figsize=size, dpi=dpi / style.PIXEL_RATIO, **options)
+class Baseline:
+    """The explorer's own cell, caches, legend and pixel ratio, run afresh for every frame."""
 
-    def frame(**values: Any) -> None:
-        with patch.object(style, "Panels", pyplot_figure):
-            exec(code, names | {"explore": note})
-        caption = found["function"](found["fig"].panels, **values)
-        if marks := style.labelled_marks(found["fig"]):
-            style.add_key(found["fig"], marks)
-        plt.show()
-        print(caption)
+    function: Callable[..., str]
 
-    plt.close(plt.figure())  # starts the inline backend, which would reset the format
-    set_matplotlib_formats("retina")
-    exec(code, names | {"explore": note})
-    controls = make_controls(found["function"], found["controls"])
-    widgets.interact(frame, **controls)
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.code = compile(lesson_cells()[-1], "cell", "exec")
+        self.names = names | {"explore": self._note}
+        exec(self.code, self.names)
+
+    def draw(self, **values: Any) -> str:
+        """Make a new pyplot figure, and return its caption."""
+        with patch.object(style, "Panels", _pyplot_figure):
+            exec(self.code, self.names)
+        caption = self.function(self.fig.panels, **values)
+        style.add_key(self.fig, style.labelled_marks(self.fig))
+        return caption
+
+    def interact(self) -> None:
+        """Show it under plain `ipywidgets.interact`."""
+
+        def frame(**values: Any) -> None:
+            caption = self.draw(**values)
+            plt.show()
+            print(caption)
+
+        plt.close(plt.figure())  # starts the inline backend, which would reset the format
+        set_matplotlib_formats("retina")
+        widgets.interact(frame, **make_controls(self.function, self.controls))
+
+    def _note(self, fig: Any, **controls: Any) -> Callable[[Any], None]:
+        self.fig, self.controls = fig, controls
+        return lambda function: setattr(self, "function", function)
+
+
+def _pyplot_figure(size: tuple[float, float], dpi: float, **options: Any) -> Any:
+    return plt.figure(figsize=size, dpi=dpi / style.PIXEL_RATIO, **options)

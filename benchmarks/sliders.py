@@ -6,25 +6,22 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-import jupytext
 import nbformat
 from playwright.sync_api import Locator
 
+from benchmarks.baseline import EXPLORER, lesson_cells
 from tools.browser import Lab, browsing, cell_with, run_all, serving
 from tools.gestures import fast_drag, press
-from tools.notebooks import METADATA, NOTEBOOKS
+from tools.notebooks import METADATA
 
-LESSON, EXPLORER = NOTEBOOKS / "1_learning/02_overfitting.py", "def polynomial_fit"
+BASELINE = "Baseline(globals()).interact()"
 THERE_AND_BACK = ["ArrowRight"] * 10 + ["ArrowLeft"] * 10
 ROUNDS, TARGET = 3, 8
 
 
 def write_notebook(path: Path) -> None:
     """The lesson's code up to its explorer, followed by the baseline."""
-    code = [cell.source for cell in jupytext.read(LESSON).cells if cell.cell_type == "code"]
-    code = code[: next(i for i, source in enumerate(code) if EXPLORER in source) + 1]
-    baseline = f"from benchmarks.baseline import under_interact\nsource = {code[-1]!r}"
-    sources = [*code, baseline, "under_interact(source, globals())"]
+    sources = [*lesson_cells(), f"from benchmarks.baseline import Baseline\n{BASELINE}"]
     cells = [nbformat.v4.new_code_cell(source) for source in sources]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), path)
 
@@ -46,7 +43,7 @@ def memory_growth(lab: Lab, cell: Locator) -> tuple[float, float]:
 
 def main() -> None:
     """Print the measurements, and fail if the explorer misses its target."""
-    marks = {"explorer": "@explore(fig, degree", "interact": "under_interact(source, globals())"}
+    marks = {"explorer": EXPLORER, "interact": BASELINE}
     times: dict[str, list[float]] = {name: [] for name in marks}
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as lab, browsing() as page:
         write_notebook(lab.folder / "bench.ipynb")

@@ -60,9 +60,10 @@ def prepare(folder: Path, fresh: list[str]) -> Path:
         page = coursework.copy_fresh(lesson, folder)
         print(f"Your fresh copy is {page}.")
     for lesson in coursework.outdated(folder):
+        problem = "has a newer version" if coursework.copied_from(folder / lesson) else "is damaged"
         print(
-            f"There is a newer version of {lesson.as_posix()}. Yours is untouched. "
-            f"For a fresh copy beside it, run:\n  {_fresh_command(folder, lesson)}"
+            f"{lesson.as_posix()} {problem}. Your copy is untouched. "
+            f"For a fresh one beside it, run:\n  {_fresh_command(folder, lesson)}"
         )
     return page
 

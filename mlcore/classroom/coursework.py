@@ -54,7 +54,7 @@ def outdated(folder: Path) -> list[Path]:
         lesson
         for lesson in lessons()
         if _version(_read(LESSONS / lesson))
-        not in map(_copied_from, (folder / lesson.parent).glob(f"{lesson.stem}*.ipynb"))
+        not in map(copied_from, (folder / lesson.parent).glob(f"{lesson.stem}*.ipynb"))
     ]
 
 
@@ -76,7 +76,8 @@ def _version(notebook: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:12]
 
 
-def _copied_from(copy: Path) -> str | None:
+def copied_from(copy: Path) -> str | None:
+    """The version that a copy was made from, or None if it cannot be read."""
     try:
         notebook = _read(copy)
         # A notebook that was copied by hand has no record, but may still be the current text.

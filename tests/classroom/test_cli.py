@@ -75,7 +75,8 @@ def test_a_newer_version_is_announced_until_it_is_fetched(lab):
 def test_a_damaged_copy_is_left_alone_and_a_fresh_one_offered(lab, content):
     lab()
     ("coursework" / OVERFITTING).write_bytes(content)
-    assert "--fresh" in lab()
+    notice = lab()
+    assert "is damaged" in notice and "--fresh" in notice
     assert ("coursework" / OVERFITTING).read_bytes() == content
 
 

@@ -1,0 +1,68 @@
+"""What every explorer's frame costs the kernel, math included, beside the baseline's frame."""
+
+import sys
+import time
+from statistics import median
+
+import matplotlib.pyplot as plt
+from IPython.core.pylabtools import retina_figure
+
+from benchmarks.baseline import Baseline
+from mlcore.classroom.explorer import Explorer
+from tools.notebooks import matching_scripts
+from tools.sweep import moved, moves, running
+
+TARGET = 4
+
+
+def baseline_seconds(baseline: Baseline) -> float:
+    """The median time to make and encode a figure, as the inline backend does under `interact`."""
+    seconds = []
+    for degree in range(5):
+        start = time.perf_counter()
+        baseline.draw(degree=degree)
+        retina_figure(plt.gcf())
+        plt.close()
+        seconds.append(time.perf_counter() - start)
+    return median(seconds)
+
+
+def frame_seconds(explorer: Explorer) -> list[float]:
+    """The time of each single move of the sweep. No value has been visited before."""
+    seconds = []
+    for move in moves(explorer):
+        (name, value), *others = move.items()
+        if not others and explorer.controls[name].value != value:
+            start = time.perf_counter()
+            with moved(explorer, move):
+                seconds.append(time.perf_counter() - start)
+    return seconds
+
+
+def main() -> None:
+    """Print a row for each explorer, and fail if a median frame misses the target."""
+    plt.switch_backend("agg")
+    with running(matching_scripts(["02_overfitting"])[0]) as lesson:
+        baseline = Baseline(lesson.names)
+    ratios = []
+    for script in matching_scripts(sys.argv[1:]):
+        start = time.perf_counter()
+        with running(script) as lesson:
+            seconds, peer = time.perf_counter() - start, baseline_seconds(baseline)
+            print(
+                f"{script.stem}: runs in {seconds:.1f} s. The baseline takes {1000 * peer:.0f} ms."
+            )
+            for explorer in lesson.explorers:
+                frames = frame_seconds(explorer)
+                ratios.append(peer / median(frames))
+                print(
+                    f"  {explorer.function.__name__:26} median {1000 * median(frames):3.0f} ms "
+                    f"({ratios[-1]:4.1f}×), slowest {1000 * max(frames):3.0f} ms, "
+                    f"{explorer.stage.full_redraws} full redraw(s)"
+                )
+    print(f"{len(ratios)} explorers: least {min(ratios):.1f}×, median {median(ratios):.1f}×.")
+    sys.exit(min(ratios) < TARGET)
+
+
+if __name__ == "__main__":
+    main()
