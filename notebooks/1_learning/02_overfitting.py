@@ -97,24 +97,26 @@ for n in range(2, 7):
 #
 # How far apart are the two errors? Suppose that the model is flexible enough to match the truth.
 #
-# 1. The training noise is a vector of $n$ numbers. Along each of $n$ perpendicular directions, its
-#    squared length is $\sigma^2$ on average.
-# 2. By changing $\mathbf w$, the predictions $\mathbf X\mathbf w$ can move in $m$ of those
-#    directions. The fit copies the noise in these, and misses it in the other $n - m$.
+# 1. The training noise is a vector $\boldsymbol\varepsilon$ of $n$ independent numbers with mean 0.
+#    Its part along *any* direction $\mathbf u$ of length 1 is $\sum_i u_i\varepsilon_i$, whose square
+#    averages to $\sum_i u_i^2\sigma^2 = \sigma^2$.
+# 2. By changing $\mathbf w$, the predictions $\mathbf X\mathbf w$ can move in $m$ perpendicular
+#    directions out of $n$. The fit gets as close to $\mathbf y$ as it can. So it copies the noise in
+#    those $m$ directions, and misses it in the other $n - m$.
 # 3. So the squared misses add up to $(n - m)\sigma^2$ on average.
 # 4. Now measure again at the same inputs. The fit misses all the new noise, $n\sigma^2$, and the old
 #    noise that it copied has become an error too, $m\sigma^2$.
 #
-# Divide by $n$:
+# Divide by $n$, and write $E_\text{repeat}$ for this test error at the training inputs:
 #
-# $$\mathbb E[E_\text{train}] = \sigma^2\Big(1 - \frac mn\Big), \qquad \mathbb E[E_\text{test}] = \sigma^2\Big(1 + \frac mn\Big).$$
+# $$\mathbb E[E_\text{train}] = \sigma^2\Big(1 - \frac mn\Big), \qquad \mathbb E[E_\text{repeat}] = \sigma^2\Big(1 + \frac mn\Big).$$
 
 # %%
 inputs = np.linspace(-1, 1, 20)
 X = inputs[:, None] ** np.arange(8)  # m = 8 weights, enough to follow the sine
 old, new = np.sin(np.pi * inputs)[:, None] + 0.3 * rng.normal(size=(2, 20, 10_000))
 fits = X @ np.linalg.lstsq(X, old)[0]  # 10,000 data sets at once, one in each column
-for name, targets, sign in [("training", old, -1), ("test", new, +1)]:
+for name, targets, sign in [("training", old, -1), ("repeat", new, +1)]:
     measured, formula = np.mean((fits - targets) ** 2), 0.3**2 * (1 + sign * 8 / 20)
     print(f"{name:>8} error: measured {measured:.3f}, formula {formula:.3f}")
     assert abs(measured - formula) < 0.002
@@ -192,8 +194,8 @@ def polynomial_fit(axes, degree=3, n=20, noise=0.3, seed=0):
 #
 # ## A boundary can overfit too
 #
-# For two classes, give one the target $+1$ and the other $-1$. Fit a polynomial in both features,
-# with every term $x_1^a x_2^b$ up to $a + b = p$, and answer with its sign. The curve on which it is
+# For two classes, give one the target $+1$ and the other $-1$. A sample now has two features,
+# $x_1$ and $x_2$. Fit a polynomial with every term $x_1^a x_2^b$ up to $a + b = p$, and answer with its sign. The curve on which it is
 # zero is the **decision boundary**.
 #
 # **Predict.** The classes mingle near the true boundary. Should a good boundary get all 100 training
@@ -248,6 +250,7 @@ def decision_boundary(axes, degree=3, seed=0):
 #
 # The regions break into fingers and islands around single points, and the test error ends up above
 # even the straight line's. A good boundary gives up on the points that noise put on the wrong side.
+# (Here the training error can tick upwards: the fit minimises squared error, and we count mistakes.)
 #
 # </details>
 #
@@ -306,10 +309,9 @@ assert best_degrees[0] < best_degrees[4] <= best_degrees[-1]
 # a bad idea?
 
 # %%
-fig, axes = figure(ncols=2)
-axes[0].set(
-    xscale="log", xlim=(8, 37_000), ylim=(0, 0.7), xlabel="$n$", ylabel="mean squared error"
-)
+fig, axes = figure(ncols=2, height=3.8)
+axes[0].set(xscale="log", xlim=(8, 37_000), ylim=(0, 0.7))
+axes[0].set(xlabel="$n$", ylabel="mean squared error")
 axes[0].axhline(0.3**2, color=TRUTH, linestyle=":", linewidth=1.5, label="noise floor")
 axes[1].set(xscale="log", xlim=(8, 37_000), ylim=(-0.5, 9.5), xlabel="$n$", ylabel="degree $p$")
 axes[1].plot(sizes, best_degrees, "D-", color=MODEL, label="best degree")
@@ -389,7 +391,8 @@ assert max(simple, flexible) < 1.0001 * 0.3**2
 #    model that is too simple loses less than one that is out of control. Match the capacity to the
 #    data that you have, not to the truth.
 # 3. It hardly matters. The formula puts the two errors $3\sigma^2/n$ and $11\sigma^2/n$ above the
-#    floor of 0.09, which is less than a millionth. The quadratic is a hair better, and cheaper.
+#    floor of 0.09, or about 0.3 and 1 millionths. The quadratic is a hair better on average, and
+#    cheaper.
 #
 # </details>
 #
@@ -440,7 +443,7 @@ check(leave_one_out_error)
 # ### 3. Undo the flattery
 #
 # You know only a model's training error, its degree and $n$, but not $\sigma$. Use the two formulas
-# of "Why training error flatters" to estimate its test error.
+# of "Why training error flatters" to estimate $E_\text{repeat}$, its test error at the same inputs.
 
 
 # %%
@@ -474,7 +477,8 @@ check(estimated_test_error)
 #
 # ## Take-aways
 #
-# - Capacity lowers the training error, and widens its gap to the test error by about $2\sigma^2 m/n$.
+# - Capacity lowers the training error, and widens its gap to the test error. Once a model can match
+#   the truth, the gap is $2\sigma^2 m/n$ at the training inputs, and can be far wider at new ones.
 # - The best capacity lies between underfitting and overfitting, and grows with $n$.
 # - Fit on training data, choose on validation data, and report on test data.
 #

@@ -5,7 +5,7 @@
 # informative as the first four, and it falls to guessing. How can more information make it worse?
 #
 # After this lesson you can compute how much of a space a data set leaves empty, say how many samples
-# a local method needs, and explain why we reduce dimensions. It builds on
+# it takes to fill it, and explain why we reduce dimensions. It builds on
 # [Overfitting](../1_learning/02_overfitting.ipynb), and takes about 35 minutes.
 
 # %%
@@ -116,8 +116,8 @@ def voting_grid(axes, bins=6, n=90, seed=0):
 # %% [markdown]
 # <details><summary><b>Try:</b> go from 1 bin to 20. Where have you seen these two curves before?</summary>
 #
-# They are overfitting's curves, upside down. Each cell is a free choice of answer, so the number of
-# cells is the capacity. With 20 bins, most samples have a cell to themselves and win its vote, so the
+# They are overfitting's curves, upside down. Each cell is a free choice of answer, so the cells
+# play the part of the weights. With 20 bins, most samples have a cell to themselves and win its vote, so the
 # training accuracy is near 100%. But most new samples land in an empty cell.
 #
 # </details>
@@ -281,7 +281,9 @@ def adding_features(axes, D=4, n=600):
 # <details><summary><b>Try:</b> compare the two curves on the right. Why does the measured one rise more slowly?</summary>
 #
 # The formula assumes evenly spread data. These samples gather around their class means, and the test
-# samples gather in the same places, so they find company more often. Structure delays the curse.
+# samples gather in the same places, so in high dimensions they find company more often. Structure
+# delays the curse. At the very start the measured share is a little higher, because stragglers land in
+# cells that are thinly populated.
 #
 # </details>
 
@@ -389,7 +391,7 @@ check(samples_needed)
 #
 # - $b$ bins for each of $D$ features make $M = b^D$ cells, and $n$ even samples leave about
 #   $e^{-n/M}$ of them empty.
-# - For a local method with fixed $n$, accuracy rises, peaks and falls as features are added.
+# - For the grid with fixed $n$, accuracy rises, peaks and falls as features are added.
 # - The cure is not more memory, and rarely more data. It is structure: stronger assumptions, or fewer
 #   dimensions.
 #

@@ -27,7 +27,8 @@ n, D = X.shape
 #
 # Each image is a point $\mathbf x_i$ in a space with one axis for each of the $D = 784$ pixels. What
 # tells images apart is how they differ from the mean image $\bar{\mathbf x}$. We call the variance
-# along a direction its **energy**. Summed over all the pixels, it is the total energy:
+# along a direction its **energy**. Summed over all the pixels, it is the total energy
+# (dividing by $n - 1$ makes up for measuring from the sample's own mean):
 #
 # $$\frac{1}{n-1}\sum_{i=1}^n \lVert \mathbf x_i - \bar{\mathbf x}\rVert^2.$$
 
@@ -53,18 +54,19 @@ show(
 # ## The direction with the most energy
 #
 # A direction is a vector $\mathbf u$ of length 1. It has 784 entries, so it is itself an image. The
-# coordinate of sample $i$ along it is $z_i = \mathbf u^\top(\mathbf x_i - \bar{\mathbf x})$.
+# coordinate of sample $i$ along it is $\mathbf u^\top(\mathbf x_i - \bar{\mathbf x})$.
 #
 # **1. Write down the energy along $\mathbf u$.** Square the coordinates, and take $\mathbf u$ out of
 # the sum:
 #
-# $$\frac{1}{n-1}\sum_i z_i^2 = \mathbf u^\top \mathbf S\,\mathbf u, \qquad \mathbf S = \frac{1}{n-1}\sum_i (\mathbf x_i - \bar{\mathbf x})(\mathbf x_i - \bar{\mathbf x})^\top.$$
+# $$\frac{1}{n-1}\sum_i \big(\mathbf u^\top(\mathbf x_i - \bar{\mathbf x})\big)^2 = \mathbf u^\top \mathbf S\,\mathbf u, \qquad \mathbf S = \frac{1}{n-1}\sum_i (\mathbf x_i - \bar{\mathbf x})(\mathbf x_i - \bar{\mathbf x})^\top.$$
 #
 # $\mathbf S$ is the $D \times D$ **covariance matrix**. Each entry says how two pixels vary together.
 #
 # **2. Maximise it, keeping the length at 1.** At the maximum, no small turn of $\mathbf u$ may gain
-# energy. So the gradient, $2\mathbf S\mathbf u$, can have no sideways part, and must point along
-# $\mathbf u$ itself:
+# energy. A small change $\boldsymbol\delta$ gains about $2\boldsymbol\delta^\top\mathbf S\mathbf u$, and a
+# turn is a $\boldsymbol\delta$ at right angles to $\mathbf u$. So $\mathbf S\mathbf u$ can have no sideways
+# part, and must point along $\mathbf u$ itself:
 #
 # $$\mathbf S\mathbf u = \lambda\mathbf u.$$
 #
@@ -176,7 +178,7 @@ show(fig, "Red pixels gain ink as the coordinate grows, and blue pixels lose it.
 Z = pca.transform(X)  # Z[i, j] is the coordinate of digit i along component j + 1
 
 fig, axes = figure(ncols=3, height=3.1)
-for ax, title in zip(axes, ["Component", "Mean + step", "Real digits at this step"], strict=True):
+for ax, title in zip(axes, ["Component", "Mean + step", "Nearest real digits"], strict=True):
     ax.set_title(title)
 
 
@@ -190,8 +192,9 @@ def walk(axes, component=1, step=1.0):
     plot_digits(axes[2], X[nearest], columns=4)
     order = np.argsort([Z[y == digit, j].mean() for digit in range(10)])
     return (
-        f"Component {component} holds {energy[j] / energy.sum():.1%} of the energy. "
-        f"The digits, by their mean coordinate from low to high: {' '.join(map(str, order))}."
+        f"Component {component} holds {energy[j] / energy.sum():.1%} of the energy. The 16 real "
+        f"digits lie at step {Z[nearest, j].mean() / np.sqrt(energy[j]):.1f} on average. "
+        f"The classes, from low to high: {' '.join(map(str, order))}."
     )
 
 
@@ -259,8 +262,8 @@ def rebuild(axes, d=12, digit=3):
 # <details><summary><b>Try:</b> raise d from 0, for a 1 and for a 5. What is left in the difference at d = 84?</summary>
 #
 # At $d = 0$ every image is the mean. A 1 appears with the first few components, and a 5 takes a few
-# dozen. At $d = 84$ only thin fringes along the strokes are missing, so the lost tenth of the energy
-# has little to do with which digit it is.
+# dozen. At $d = 84$ only thin fringes along the strokes are missing, and every digit is easy to
+# read.
 #
 # </details>
 # <details><summary><b>Try:</b> go to d = 784. Why is the storage above 100%?</summary>
@@ -334,18 +337,21 @@ def denoising(axes, d=50, noise=0.4):
 #
 # ## A second chance for the grid
 #
-# On 784 pixels, the voting grid could only guess. Now we give it $d$ coordinates. Finding components
+# On 784 pixels, the voting grid could only guess. We try it with five bins for each feature, on the
+# pixels and then on $d$ coordinates. Finding components
 # is part of training, so PCA must not see the held-out digits either.
 
 # %%
 train, test = np.split(rng.permutation(n), [n * 4 // 5])
 features = PCA(n_components=30).fit(X[train]).transform(X)
+on_pixels = CellClassifier(bins=5).fit(X[train], y[train]).score(X[test], y[test])
+print(f"pixels: {on_pixels:.0%} of held-out digits right")
 accuracy = {}
 for d in (1, 2, 4, 6, 10, 30):
     grid = CellClassifier(bins=5).fit(features[train, :d], y[train])
     accuracy[d] = grid.score(features[test, :d], y[test])
     print(f"d = {d:2}: {accuracy[d]:.0%} of held-out digits right")
-assert accuracy[6] > 0.6 and accuracy[30] < 0.3
+assert on_pixels < 0.15 and accuracy[6] > 0.6 and accuracy[30] < 0.3
 
 # %% [markdown]
 # Six learnt features lift the same crude classifier from one digit in ten to about two in three.
@@ -434,8 +440,9 @@ check(rebuild_sample)
 # </details>
 # <details><summary>You keep 95% of the energy. Have you kept 95% of what a classifier needs?</summary>
 #
-# Not necessarily. PCA never sees the labels. The small gap that separates a 4 from a 9 has little
-# energy, while the thickness of the pen has a lot.
+# Not necessarily. PCA never sees the labels. Picture two classes as long, thin clouds that lie side
+# by side. Nearly all the energy runs along the clouds, and only the weak direction across them tells
+# the classes apart.
 #
 # </details>
 # <details><summary>With only 50 images, how many eigenvalues can be above zero?</summary>

@@ -104,7 +104,7 @@ assert ceiling < 0.35
 # ## A map from distances: classical MDS
 #
 # Let us start from distances in place of coordinates. **Multidimensional scaling** (MDS) takes a table
-# of distances $\delta_{ij}$, and finds points $\mathbf z_i$ that lie that far apart.
+# of distances $\delta_{ij}$, and finds points $\mathbf z_i$ that lie that far apart, as nearly as it can.
 #
 # **1. Expand a squared distance** into inner products, $B_{ij} = \mathbf z_i^\top\mathbf z_j$:
 #
@@ -117,8 +117,10 @@ assert ceiling < 0.35
 #
 # **3. Factor $\mathbf B = \mathbf Z\mathbf Z^\top$**, where $\mathbf Z$ has the $\mathbf z_i$ as its
 # rows. In terms of its eigenvalues $\lambda_j$ and unit eigenvectors $\mathbf v_j$,
-# $\mathbf B = \sum_j \lambda_j \mathbf v_j\mathbf v_j^\top$. So column $j$ of $\mathbf Z$ is
-# $\sqrt{\lambda_j}\,\mathbf v_j$, and for a flat map we keep the two largest.
+# $\mathbf B = \sum_j \lambda_j \mathbf v_j\mathbf v_j^\top$, since both sides stretch each $\mathbf v_j$
+# by $\lambda_j$. So one solution has $\sqrt{\lambda_j}\,\mathbf v_j$ as column $j$ of $\mathbf Z$. For a
+# flat map we keep the two largest. A table that no points can match exactly gives some negative
+# eigenvalues too, which are dropped with the rest.
 
 
 # %%
@@ -141,8 +143,10 @@ print("agrees with mlcore:", same_map(Z, ClassicalMDS().fit_transform(X)))
 print("is the same as PCA:", same_map(Z, PCA(2).fit_transform(X)))
 
 # %% [markdown]
-# So we have found PCA's shadow again, by another road. But now the distances are an *input*, and we
-# can feed in better ones.
+# We have found PCA's shadow again, and not by chance. For centred data $\mathbf B = \mathbf X\mathbf X^\top$.
+# If $\mathbf u$ is an eigenvector of $\mathbf X^\top\mathbf X$, a principal component, then its coordinates
+# $\mathbf X\mathbf u$ are an eigenvector of $\mathbf X\mathbf X^\top$. But now the distances are an *input*,
+# and we can feed in better ones.
 #
 # ## Two kinds of distance
 #
@@ -224,16 +228,18 @@ print("agrees with mlcore:", same_map(Z, Isomap(n_neighbors=10).fit_transform(X)
 # is $\mathbf w_i^\top\mathbf C\,\mathbf w_i$, where $\mathbf C$ holds the inner products of the $k$
 # offsets $\mathbf x_j - \mathbf x_i$. At the minimum, moving weight from one neighbour to another gains
 # nothing, so the gradient $2\mathbf C\mathbf w_i$ has equal entries. We solve
-# $\mathbf C\mathbf w_i = \mathbf 1$, and rescale to sum 1. Ten neighbours in three dimensions allow
+# $\mathbf C\mathbf w_i = \mathbf 1$, a vector of ones, and rescale to sum 1. Ten neighbours in three dimensions allow
 # many exact mixes, so we add a little to the diagonal of $\mathbf C$, which favours even weights.
 #
-# **2. Find the map.** Fix the weights, as an $n \times n$ matrix $\mathbf W$, and move the points:
+# **2. Find the map.** Fix the weights, as an $n \times n$ matrix $\mathbf W$ that is 0 except for
+# neighbours, and move the points to minimise
 #
 # $$\sum_i \Big\lVert \mathbf z_i - \sum_j w_{ij}\,\mathbf z_j \Big\rVert^2.$$
 #
-# Each column $\mathbf v$ of the map adds $\mathbf v^\top\mathbf M\mathbf v$ to this cost, where
+# Each column $\mathbf v$ of the map adds
+# $\lVert\mathbf v - \mathbf W\mathbf v\rVert^2 = \mathbf v^\top\mathbf M\mathbf v$ to this cost, where
 # $\mathbf M = (\mathbf I - \mathbf W)^\top(\mathbf I - \mathbf W)$ and $\mathbf I$ is the identity
-# matrix. Putting all points in one place would cost nothing, so we require uncorrelated columns with
+# matrix. Putting all points in one place would cost nothing, so we require perpendicular columns with
 # mean 0 and variance 1. This is PCA's problem upside down: we want the eigenvectors with the *smallest*
 # eigenvalues. The very smallest is that useless constant, so we skip it.
 
@@ -288,6 +294,8 @@ print(f"{'':22} along  across  trustworthiness")
 for name, (_, scores) in maps.items():
     print("{:22} {:5.0%} {:7.0%} {:16.3f}".format(name, *scores))
     assert scores[0] < 0.35 if name in ("PCA", "Classical MDS") else scores[0] > 0.95
+shuffled = np.random.default_rng(SEED).permutation(sheet)
+print(f"a shuffled map has trustworthiness {trustworthiness(X, shuffled, n_neighbors=10):.1f}")
 
 # %% [markdown]
 # A map may come out mirrored, which changes no distance. PCA and MDS show the roll from its end.
@@ -351,10 +359,11 @@ def stress_test(axes, method="Isomap", k=10, noise=0, hole=False):
 # once the layers touch, no $k$ is safe.
 #
 # </details>
-# <details><summary><b>Try:</b> without noise, cut the hole. Compare Isomap with LLE at k = 16.</summary>
+# <details><summary><b>Try:</b> without noise, cut the hole. Compare Isomap with LLE, at several k.</summary>
 #
 # Isomap's paths must go round the hole, so they come out too long, and the map inflates the hole to
-# make room. LLE uses no long paths, so the hole costs it nothing.
+# make room. LLE uses no long paths, and often does *better* with the hole. But its second axis is
+# erratic, and can change completely from one $k$ to the next.
 #
 # </details>
 
@@ -368,6 +377,9 @@ for name, settings in [
     scores = scored_map("Isomap", *settings)[1]
     print("Isomap, {:8} along {:4.0%}, across {:4.0%}".format(name, *scores))
     assert (min(scores[:2]) > 0.96) == (name == "clean")
+for k in (10, 16):
+    whole, holed = (scored_map("LLE", k, 0, hole)[1][1] for hole in (False, True))
+    print(f"LLE, k = {k}: across {whole:.0%} without the hole, and {holed:.0%} with it")
 
 # %% [markdown]
 # Both methods stand or fall with the neighbour graph. They need enough samples that the nearest points
