@@ -31,14 +31,17 @@ def key_times(cell: Locator) -> list[float]:
     return [press(cell, key, hold=0.1) for key in THERE_AND_BACK]
 
 
-def memory_growth(lab: Lab, cell: Locator) -> tuple[float, float]:
-    """The kernel's resident megabytes before and after 500 moves."""
+def memory_readings(lab: Lab, cell: Locator) -> list[float]:
+    """The kernel's resident megabytes after 0, 250, 500 and 750 moves."""
     kernel = lab.newest_kernel()
-    key_times(cell)  # the first frames fill matplotlib's caches
-    before = kernel.memory_info().rss
-    for key in islice(cycle(THERE_AND_BACK), 500):
+    readings = [kernel.memory_info().rss / 1e6]
+    for move, key in enumerate(islice(cycle(THERE_AND_BACK), 750), start=1):
         press(cell, key)
-    return before / 1e6, kernel.memory_info().rss / 1e6
+        if move % 250 == 0:
+            readings.append(kernel.memory_info().rss / 1e6)
+    for _ in range(10):
+        press(cell, "ArrowLeft")  # back to where the slider started
+    return readings
 
 
 def main() -> None:
@@ -49,7 +52,7 @@ def main() -> None:
         write_notebook(lab.folder / "bench.ipynb")
         lab.open(page, "bench.ipynb")
         run_all(page)
-        before, after = memory_growth(lab, cell_with(page, marks["explorer"]))
+        memory = memory_readings(lab, cell_with(page, marks["explorer"]))
         for _ in range(ROUNDS):
             for name, mark in marks.items():
                 times[name] += key_times(cell_with(page, mark))
@@ -62,7 +65,7 @@ def main() -> None:
             f"{drag['pictures']} pictures, {drag['afterRelease']} of them after release, "
             f"with {drag['blank']} blank paints."
         )
-    print(f"Kernel memory over 500 moves: {before:.1f} MB to {after:.1f} MB.")
+    print("Kernel MB after 0, 250, 500 and 750 moves:", *(f"{size:.1f}" for size in memory))
     ratio = median(times["interact"]) / median(times["explorer"])
     print(f"The explorer is {ratio:.1f} times as fast. The target is {TARGET}.")
     sys.exit(ratio < TARGET)
