@@ -1,0 +1,44 @@
+"""Kernels: measures of how alike two samples are, each an inner product of some features.
+
+rbf      κ(a, b) = exp(−γ ‖a − b‖²), a Gaussian of width h if γ = 1 / (2h²)
+linear   κ(a, b) = a·b
+poly     κ(a, b) = (γ a·b + 1)³
+"""
+
+import numpy as np
+
+from mlcore.numerics.checks import check_amount, check_choice
+from mlcore.numerics.linalg import center
+from mlcore.numerics.neighbors import squared_distances
+
+KERNELS = ("rbf", "linear", "poly")
+
+
+def kernel_matrix(A: np.ndarray, B: np.ndarray, kernel: str, gamma: float) -> np.ndarray:
+    """The table of κ(aᵢ, bⱼ), of shape (len(A), len(B)). It is large, so it is changed in place."""
+    check_choice(kernel, "kernel", KERNELS)
+    if kernel == "linear":
+        return A @ B.T
+    with np.errstate(over="ignore"):
+        if kernel == "rbf":
+            table = squared_distances(A, B)
+            table *= -gamma
+            return np.exp(table, out=table)
+        table = A @ B.T
+        table *= gamma
+        table += 1
+        table **= 3
+    if not max(table.max(), -table.min()) < 1e250:
+        raise ValueError("The poly kernel overflows. Standardise X, or lower gamma.")
+    return table
+
+
+def choose_gamma(gamma: float | None, X: np.ndarray) -> float:
+    """`gamma` if given, or else 1 / (the sum of the features' variances), which suits any units.
+
+    For centred features, that is scikit-learn's gamma="scale".
+    """
+    if gamma is not None:
+        return check_amount(gamma, "gamma", positive=True)
+    variance = float(center(X)[0].var(axis=0).sum())
+    return 1 / variance if variance > 1e-300 else 1.0
