@@ -1,0 +1,167 @@
+"""A generative classifier: one Gaussian for each class, and Bayes' rule."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcore.numerics.checks import (
+    as_labels,
+    as_matrix,
+    as_vector,
+    check_amount,
+    check_choice,
+    check_count,
+    check_same_length,
+)
+from mlcore.numerics.em import expectation_maximization, responsibilities
+from mlcore.numerics.gaussian import covariance_root, draw_gaussian, log_density, weighted_moments
+from mlcore.numerics.linalg import center
+from mlcore.numerics.model import Classifier
+
+MAX_ENTRIES = 50_000_000  # in all the covariances together (400 MB), or in one call of `sample`
+
+
+class Gaussians(NamedTuple):
+    priors: np.ndarray
+    means: np.ndarray
+    covariances: np.ndarray
+    roots: list[np.ndarray]
+
+    def log_joint(self, X: np.ndarray) -> np.ndarray:
+        """ln πc + ln N(x; μc, Σc) for each row and class: shape (n, K)."""
+        columns = [log_density(X, *pair) for pair in zip(self.means, self.roots, strict=True)]
+        return np.log(self.priors) + np.array(columns).T
+
+
+@dataclass(eq=False)
+class GaussianClassifier(Classifier):
+    """Model class c as N(x; μc, Σc), and answer with P(c | x) ∝ πc N(x; μc, Σc).
+
+    After `fit`, `priors_` (K,) holds the πc: the `priors` given in the order of the sorted labels,
+    or else the classes' shares. `means_` is (K, D). By `covariance`, `covariances_` is
+    (K, D, D) for "full", (D, D) for "shared", and (K, D) for "diagonal", which is naive Bayes.
+
+    The fit is by maximum likelihood (dividing by n, not n − 1), as if every sample were shaken by
+    noise whose standard deviation is `jitter` times each feature's range. That adds the noise's
+    covariance Ψ to each Σc, so that a class that is flat in some direction still has a density.
+    For images, try 0.25.
+
+    EM learns from `unlabeled` rows too. Averaged over the noise, ln N(x; μc, Σc) drops by
+    ½ trace(Σc⁻¹ Ψ). `log_likelihoods_` (per sample, one for the start and one for each round of
+    EM) and the E step include that term, so the history never falls, whatever the jitter.
+    """
+
+    covariance: str = "full"
+    priors: ArrayLike | None = None
+    jitter: float = 0.001
+    max_iter: int = 1000
+    tol: float = 1e-5
+
+    def fit(self, X: ArrayLike, y: ArrayLike, unlabeled: ArrayLike | None = None) -> Self:
+        check_choice(self.covariance, "covariance", ["full", "shared", "diagonal"])
+        max_iter, tol = check_count(self.max_iter, "max_iter"), check_amount(self.tol, "tol")
+        if check_amount(self.jitter, "jitter") > 1000:
+            raise ValueError(f"jitter is {self.jitter}, but can be at most 1000. Try 0.25.")
+        X, y = as_matrix(X), as_labels(y)
+        check_same_length(X=X, y=y)
+        classes, label = np.unique(y, return_inverse=True)
+        (n, D), K = X.shape, len(classes)
+        if {"full": K, "shared": 1, "diagonal": 0}[self.covariance] * D**2 > MAX_ENTRIES:
+            raise ValueError(
+                f"With {D:,} features and {K} class(es), the covariances pass the limit of "
+                f"{MAX_ENTRIES:,} entries. Use covariance='diagonal', or fewer features."
+            )
+        priors = None if self.priors is None else _as_priors(self.priors, K)
+        X, origin = center(_with_unlabeled(X, unlabeled))
+        ranges = np.ptp(X, axis=0)
+        noise = (self.jitter * np.where(ranges > 0, ranges, ranges.max() or 1.0)) ** 2  # Ψ
+        known = np.equal.outer(label, np.arange(K)).astype(float)
+
+        def m_step(R: np.ndarray) -> Gaussians:  # R[i, c] is how much row i counts for class c
+            return _estimate(X[: len(R)], R, self.covariance, priors, noise)
+
+        def e_step(model: Gaussians) -> tuple[np.ndarray, float]:
+            log_joint = model.log_joint(X) - [_jitter_cost(L, noise) for L in model.roots]
+            guessed, log_evidence = responsibilities(log_joint[n:])
+            total = log_joint[np.arange(n), label].sum() + log_evidence.sum()
+            return np.vstack([known, guessed]), total / len(X)
+
+        model, history, converged = m_step(known), np.empty(0), True
+        if len(X) > n:
+            model, history, converged = expectation_maximization(
+                model, e_step, m_step, max_iter, tol
+            )
+        self._model, self._origin, self.classes_ = model, origin, classes
+        self.priors_, self.means_ = model.priors, model.means + origin
+        self.covariances_ = model.covariances
+        self.log_likelihoods_, self.converged_, self.n_iter_ = history, converged, len(history[1:])
+        self.n_features_in_ = D
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The posteriors P(c | x): shape (n, K)."""
+        X = self._new_samples(X)
+        return responsibilities(self._model.log_joint(X - self._origin))[0]
+
+    def sample(self, n: int = 1, random_state: int | None = 0) -> tuple[np.ndarray, np.ndarray]:
+        """Draw n labels from the priors, and a row for each from its Gaussian: X (n, D), y (n,)."""
+        D = self._check_fitted()
+        n = check_count(n, "n", high=MAX_ENTRIES // D, why="to keep the samples within 400 MB")
+        rng = np.random.default_rng(random_state)
+        label, X = rng.choice(len(self.classes_), n, p=self.priors_), np.empty((n, D))
+        for c, (mean, L) in enumerate(zip(self.means_, self._model.roots, strict=True)):
+            X[label == c] = draw_gaussian(np.sum(label == c), mean, L, rng)
+        return X, self.classes_[label]
+
+
+def _estimate(
+    X: np.ndarray, R: np.ndarray, form: str, priors: np.ndarray | None, noise: np.ndarray
+) -> Gaussians:
+    """The most likely Gaussians, when row i counts R[i, c] times for class c."""
+    shares, (D, K) = R.mean(axis=0), (X.shape[1], R.shape[1])
+    means = np.empty((K, D))
+    covariances = np.zeros({"full": (K, D, D), "shared": (D, D), "diagonal": (K, D)}[form])
+    for c in range(K):
+        means[c], own = weighted_moments(X, R[:, c], diagonal=form == "diagonal")
+        if form == "shared":
+            covariances += shares[c] * own
+        else:
+            covariances[c] = own
+    covariances += noise if form == "diagonal" else np.diag(noise)
+    way_out = "Raise jitter or, if the features' units are tiny, rescale them."
+    if form == "shared":
+        roots = [covariance_root(covariances, way_out)] * K
+    else:
+        roots = [covariance_root(own, way_out) for own in covariances]
+    return Gaussians(shares if priors is None else priors, means, covariances, roots)
+
+
+def _jitter_cost(L: np.ndarray, noise: np.ndarray) -> float:
+    """½ trace(Σ⁻¹ Ψ), for Σ = L Lᵀ and Ψ = diag(noise)."""
+    deviations = np.sqrt(noise)
+    return np.sum((deviations / L if L.ndim == 1 else np.linalg.inv(L) * deviations) ** 2) / 2
+
+
+def _as_priors(priors: ArrayLike, K: int) -> np.ndarray:
+    values = as_vector(priors, "priors")
+    if len(values) != K or values.min() <= 0 or abs(values.sum() - 1) > 1e-6:
+        raise ValueError(
+            f"priors must be {K} positive number(s) that sum to 1, one for each class in sorted "
+            f"order, not {priors!r}."
+        )
+    return values / values.sum()
+
+
+def _with_unlabeled(X: np.ndarray, unlabeled: ArrayLike | None) -> np.ndarray:
+    """The labelled rows, then the others. A slice with no rows, such as X[n:], adds nothing."""
+    if unlabeled is None or getattr(unlabeled, "shape", None) == (0, X.shape[1]):
+        return X
+    more = as_matrix(unlabeled, "unlabeled")
+    if more.shape[1] != X.shape[1]:
+        raise ValueError(
+            f"unlabeled has {more.shape[1]} columns, but X has {X.shape[1]}. "
+            "Pass the same features, in the same order."
+        )
+    return np.vstack([X, more])
