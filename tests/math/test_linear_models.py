@@ -1,0 +1,182 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import approx_fprime
+from sklearn import linear_model
+from sklearn.datasets import load_diabetes
+
+from mlcore import Lasso, LinearRegression, Ridge, mse
+from mlcore.supervised.least_squares import error_and_gradient
+
+SHAPES = pytest.mark.parametrize("shape", [(50, 1), (60, 8), (20, 19), (15, 40)])
+FITS = pytest.mark.parametrize(
+    "model", [LinearRegression(), LinearRegression("descent"), Ridge(), Lasso()], ids=repr
+)
+
+
+def data(n=60, D=4):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n, D)) + 0.5 * rng.normal(size=(n, 1)) + 1
+    return X, 3 + X @ rng.normal(size=D) + rng.normal(size=n)
+
+
+def weights(model):
+    return np.r_[model.intercept_, model.coef_]
+
+
+@SHAPES
+def test_least_squares_agrees_with_scikit_learn(shape):
+    X, y = data(*shape)
+    expected = weights(linear_model.LinearRegression().fit(X, y))
+    assert_allclose(weights(LinearRegression().fit(X, y)), expected, atol=1e-8)
+    assert_allclose(weights(Ridge(0).fit(X, y)), expected, atol=1e-8)
+
+
+@SHAPES
+@pytest.mark.parametrize("penalty", [0.001, 0.3, 100])
+def test_ridge_and_lasso_agree_with_scikit_learn(shape, penalty):
+    X, y = data(*shape)
+    ridge = linear_model.Ridge(len(X) * penalty).fit(X, y)
+    assert_allclose(weights(Ridge(penalty).fit(X, y)), weights(ridge), atol=1e-8)
+    lasso = linear_model.Lasso(penalty / 2, tol=1e-13, max_iter=10**6).fit(X, y)
+    ours = Lasso(penalty).fit(X, y)
+    assert_allclose(weights(ours), weights(lasso), atol=1e-6)
+    assert_array_equal(ours.coef_ == 0, lasso.coef_ == 0)
+
+
+def test_the_shortest_weights_are_shortest_in_the_units_given():
+    x = np.arange(5.0)
+    model = LinearRegression().fit(np.c_[x, 2 * x, np.full(5, 0.1)], 5 * x + 7)
+    assert_allclose(weights(model), [7, 1, 2, 0])
+
+
+def test_the_gradient_matches_finite_differences():
+    (X, y), w = data(), np.array([1.0, -2, 0.5, 3])
+    numeric = approx_fprime(w, lambda w: mse(y, X @ w), 1e-7)
+    error, gradient = error_and_gradient(X, y, w)
+    assert error == pytest.approx(mse(y, X @ w))
+    assert_allclose(gradient, numeric, rtol=1e-5)
+
+
+def test_the_ridge_loss_is_flat_at_the_fit():
+    X, y = data()
+
+    def loss(w):
+        return mse(y, w[0] + X @ w[1:]) + 0.7 * w[1:] @ w[1:]
+
+    assert_allclose(approx_fprime(weights(Ridge(0.7).fit(X, y)), loss, 1e-7), 0, atol=1e-5)
+
+
+def test_the_history_follows_the_closed_form():
+    X, y = data()
+    model = LinearRegression("descent", 0.05, max_iter=30, tol=0).fit(X, y)
+    A, best = np.c_[np.ones(60), X], weights(LinearRegression().fit(X, y))
+    shrink = np.eye(5) - 2 * 0.05 * A.T @ A / 60
+    path = np.array([best - np.linalg.matrix_power(shrink, t) @ best for t in range(31)])
+    assert_allclose(np.c_[model.intercept_path_, model.coef_path_], path, atol=1e-10)
+    assert_allclose(model.loss_curve_, [mse(y, A @ w) for w in path])
+    assert_allclose(weights(model), path[-1])
+    assert model.n_iter_ == 30 and not model.converged_
+
+
+def test_descent_converges_on_unscaled_data_by_default():
+    X, y = load_diabetes(return_X_y=True, scaled=False)
+    model = LinearRegression("descent").fit(X, y)
+    assert model.converged_
+    assert_allclose(weights(model), weights(LinearRegression().fit(X, y)), rtol=1e-4)
+    assert model.loss_curve_[3] == pytest.approx(
+        mse(y, model.intercept_path_[3] + X @ model.coef_path_[3])
+    )
+
+
+def test_divergence_names_the_limit():
+    X, y = [[-2], [2]], [1, 5]  # E = (w₀ − 3)² + 4 (w₁ − 1)²
+    assert_allclose(weights(LinearRegression("descent", 0.249).fit(X, y)), [3, 1])
+    with pytest.raises(ValueError, match=r"diverges.*below 0\.25"):
+        LinearRegression("descent", 0.251).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        (LinearRegression(learning_rate=0.1), 'solver="descent"'),
+        (LinearRegression("descent", 0), "above 0"),
+        (LinearRegression("descent", max_iter=10**9), "every step are kept"),
+    ],
+)
+def test_impossible_settings(model, words):
+    with pytest.raises(ValueError, match=words):
+        model.fit(*data())
+
+
+@pytest.mark.parametrize("model", [LinearRegression("descent", max_iter=1), Lasso(max_iter=1)])
+def test_stopping_short_warns_the_caller(model):
+    with pytest.warns(UserWarning, match="Raise max_iter") as caught:
+        model.fit(*data())
+    assert not model.converged_ and caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("penalty", [0, 1e-5, 0.01, 1])
+@pytest.mark.parametrize("kind", ["powers", "wide", "repeated", "unscaled"])
+def test_the_lasso_meets_the_conditions_for_a_minimum(kind, penalty):
+    X, y = data(30, 100)
+    X, y = {
+        "powers": (np.linspace(0, 1, 30)[:, None] ** np.arange(1, 7), y),
+        "wide": (X, y),
+        "repeated": (X[:, [0, 1, 2, 0, 1]], y),
+        "unscaled": load_diabetes(return_X_y=True, scaled=False),
+    }[kind]
+    model = Lasso(penalty).fit(X, y)
+    pull, used = 2 * X.T @ (y - model.predict(X)) / len(y), model.coef_ != 0
+    assert_allclose(pull[used], penalty * np.sign(model.coef_[used]), atol=1e-7)
+    assert (np.abs(pull) <= penalty + 1e-7).all()
+    assert (np.diff(model.loss_curve_) <= 1e-9 * np.var(y)).all()
+    loss = mse(y, model.predict(X)) + penalty * np.abs(model.coef_).sum()
+    assert model.loss_curve_[-1] == pytest.approx(loss)
+
+
+@FITS
+def test_large_offsets_change_no_slope(model):
+    X, y = data()
+    expected = model.fit(X, y).coef_
+    assert_allclose(model.fit(X + 1e9, y + 1e9).coef_, expected, atol=1e-5)
+
+
+@FITS
+def test_a_column_that_is_constant_up_to_rounding_gets_no_weight(model):
+    X, y = data()
+    expected = model.fit(X, y).coef_
+    flat = np.resize([0.3, 0.1 + 0.2], 60)
+    assert_allclose(model.fit(np.c_[X, flat], y).coef_, [*expected, 0], atol=1e-7)
+
+
+@FITS
+def test_with_nothing_to_learn_it_answers_the_mean(model):
+    assert_allclose(weights(model.fit([[1, 2]], [5])), [5, 0, 0])
+    assert_allclose(weights(model.fit(np.ones((3, 2)), [1, 2, 6])), [3, 0, 0], atol=1e-12)
+    assert_allclose(weights(model.fit(data()[0], np.full(60, 0.1))), [0.1, 0, 0, 0, 0], atol=1e-12)
+
+
+@pytest.mark.parametrize("model", [LinearRegression(), LinearRegression("descent"), Lasso(0)])
+def test_each_feature_may_have_its_own_units(model):
+    (X, y), units = data(), np.array([1e-200, 1e-9, 1, 1e90])
+    assert_allclose(model.fit(X * units, y).coef_ * units, model.fit(X, y).coef_, rtol=1e-6)
+
+
+@pytest.mark.parametrize("unit", [1e-80, 1e80])
+def test_penalties_scale_with_the_units(unit):
+    X, y = data()
+    assert_allclose(Ridge(unit**2).fit(X * unit, y).coef_ * unit, Ridge(1).fit(X, y).coef_)
+    assert_allclose(Lasso(unit).fit(X * unit, y).coef_ * unit, Lasso(1).fit(X, y).coef_)
+
+
+def test_weights_too_large_for_a_float_are_refused():
+    X, y = data()
+    with pytest.raises(ValueError, match="overflow"):
+        LinearRegression().fit(X * 1e-250, y * 1e90)
+
+
+@pytest.mark.parametrize("model", [LinearRegression(), Ridge(1e-9)])
+def test_very_wide_data_need_no_square_matrix(model):
+    X, y = data(5, 200_000)
+    assert_allclose(model.fit(X, y).predict(X), y)
