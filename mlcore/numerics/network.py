@@ -1,0 +1,112 @@
+"""A small neural network: layers, backpropagation, and training by Adam."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+# Given the outputs and the targets, a loss returns its mean and its gradient by the outputs.
+Loss = Callable[[np.ndarray, np.ndarray], tuple[float, np.ndarray]]
+
+# Each activation h = g(a), and its slope g′(a) in terms of h.
+ACTIVATIONS: dict[str, tuple[Callable, Callable]] = {
+    "linear": (lambda a: a, lambda h: 1.0),
+    "relu": (lambda a: np.maximum(a, 0), lambda h: h > 0),
+    "tanh": (np.tanh, lambda h: 1 - h**2),
+    "sigmoid": (lambda a: (1 + np.tanh(a / 2)) / 2, lambda h: h * (1 - h)),
+}
+
+
+class Network:
+    """Layers Hₗ₊₁ = gₗ(Hₗ Wₗ + bₗ), starting from H₀ = X, with one sample in each row.
+
+    `sizes` are the widths from the input to the output, and `activations` name each layer's g.
+    `weights[l]` has shape (sizes[l], sizes[l + 1]), and `biases[l]` has shape (sizes[l + 1],).
+    `losses` is the history: the mean objective of each epoch so far.
+    """
+
+    def __init__(
+        self, sizes: Sequence[int], activations: Sequence[str], random_state: int | None = 0
+    ) -> None:
+        if len(activations) != len(sizes) - 1:
+            raise ValueError(f"{len(sizes)} sizes need {len(sizes) - 1} activations.")
+        self.activations, self.rng = list(activations), np.random.default_rng(random_state)
+        # Glorot's start: random, so that units differ, and sized so that signals keep their scale.
+        self.weights = [self.rng.normal(0, np.sqrt(2 / sum(s)), s) for s in pairwise(sizes)]
+        self.biases = [np.zeros(size) for size in sizes[1:]]
+        self.losses: list[float] = []
+
+    def forward(self, H: np.ndarray, start: int = 0) -> list[np.ndarray]:
+        """The activations of every layer up to the output, given those of layer `start`."""
+        layers = [H]
+        for W, b, name in [*zip(self.weights, self.biases, self.activations, strict=True)][start:]:
+            layers.append(ACTIVATIONS[name][0](layers[-1] @ W + b))
+        return layers
+
+    def backpropagate(
+        self, X: np.ndarray, targets: np.ndarray, loss: Loss, penalty: float = 0.0
+    ) -> tuple[float, list[np.ndarray]]:
+        """The objective, loss + λ Σ‖Wₗ‖², and its gradients by each of `weights + biases`."""
+        layers = self.forward(X)
+        value, delta = loss(layers[-1], targets)
+        by_weights: list[np.ndarray] = []
+        by_biases: list[np.ndarray] = []
+        for i, W in reversed(list(enumerate(self.weights))):
+            delta = delta * ACTIVATIONS[self.activations[i]][1](layers[i + 1])  # back through g
+            by_weights.insert(0, layers[i].T @ delta + 2 * penalty * W)
+            by_biases.insert(0, delta.sum(axis=0))
+            value += penalty * float(np.vdot(W, W))
+            if i > 0:
+                delta = delta @ W.T  # back through W
+        return value, by_weights + by_biases
+
+    def train(
+        self,
+        X: np.ndarray,
+        targets: np.ndarray,
+        loss: Loss,
+        *,
+        epochs: int,
+        batch_size: int,
+        learning_rate: float,
+        penalty: float = 0.0,
+    ) -> Iterator[float]:
+        """Yield the objective after each epoch, so that the caller can watch, record or stop.
+
+        An epoch shuffles the samples and takes one step for each batch of them.
+        """
+        adam = Adam(self.weights + self.biases, learning_rate)
+        for _ in range(epochs):
+            order, total = self.rng.permutation(len(X)), 0.0
+            with np.errstate(over="ignore", invalid="ignore"):
+                for first in range(0, len(X), batch_size):
+                    batch = order[first : first + batch_size]
+                    value, gradients = self.backpropagate(X[batch], targets[batch], loss, penalty)
+                    adam.step(gradients)
+                    total += value * len(batch)
+            if not (np.isfinite(total) and all(np.isfinite(v).all() for v in adam.squares)):
+                raise ValueError("The training overflowed. Lower learning_rate or penalty.")
+            self.losses.append(total / len(X))
+            yield self.losses[-1]
+
+
+class Adam:
+    """Gradient descent that steps by η m / √v, and so gives each parameter a rate of its own.
+
+    m and v are running means of the gradient and of its square. The arrays change in place.
+    """
+
+    def __init__(self, parameters: list[np.ndarray], learning_rate: float) -> None:
+        self.parameters, self.learning_rate, self.steps = parameters, learning_rate, 0
+        self.means = [np.zeros_like(p) for p in parameters]
+        self.squares = [np.zeros_like(p) for p in parameters]
+
+    def step(self, gradients: list[np.ndarray]) -> None:
+        """Move every parameter once."""
+        self.steps += 1
+        # m and v start at 0, so at first they are too small by these factors.
+        m_share, v_share = 1 - 0.9**self.steps, 1 - 0.999**self.steps
+        for p, g, m, v in zip(self.parameters, gradients, self.means, self.squares, strict=True):
+            m += 0.1 * (g - m)
+            v += 0.001 * (g**2 - v)
+            p -= self.learning_rate / m_share * m / (np.sqrt(v / v_share) + 1e-8)

@@ -1,0 +1,105 @@
+"""A linear score for each class, turned into probabilities."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import minimize
+
+from mlcore.numerics.checks import (
+    as_labels,
+    as_matrix,
+    check_amount,
+    check_count,
+    check_same_length,
+)
+from mlcore.numerics.linalg import center
+from mlcore.numerics.logits import cross_entropy_and_gradient, log_softmax
+from mlcore.numerics.model import Classifier
+
+
+@dataclass(eq=False)
+class SoftmaxRegression(Classifier):
+    """Fit P(y | x) = softmax(W x + w₀) by minimising the mean cross-entropy + λ ‖W‖².
+
+    `penalty` is λ, and ‖W‖² is the sum of the squared weights. λ = 0 is maximum likelihood, and
+    λ > 0 is the MAP estimate under a Gaussian prior of variance 1 / (2nλ) on each weight.
+    scikit-learn's C is 1 / (2nλ), or 1 / (nλ) for two classes, where it keeps only w₂ − w₁.
+
+    After `fit`, `coef_` (K, D) is W, `intercept_` (K,) is w₀, and `loss_curve_` holds the
+    objective after each step. The steps are those of L-BFGS, a gradient descent that estimates
+    the curvature as it goes. It stops once no entry of the gradient exceeds `tol`.
+    """
+
+    penalty: float = 0.001
+    max_iter: int = 3000
+    tol: float = 1e-6
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        penalty = check_amount(self.penalty, "penalty")
+        max_iter = check_count(self.max_iter, "max_iter")
+        tol = check_amount(self.tol, "tol", positive=True)
+        X, y = as_matrix(X), as_labels(y)
+        check_same_length(X=X, y=y)
+        classes, y = np.unique(y, return_inverse=True)
+
+        # The search runs on centred features in units that make the objective about equally
+        # curved along every weight. That shortens the way, and leaves the minimum where it is.
+        Z, mean = center(X)
+        unit = np.hypot(Z.std(axis=0), 10 * np.sqrt(penalty))
+        unit[unit == 0] = 1
+        Z /= unit
+        losses: list[float] = []
+        result = minimize(
+            _objective,
+            np.zeros(len(classes) * (1 + len(unit))),
+            args=(Z, y, (np.sqrt(penalty) / unit) ** 2),
+            method="L-BFGS-B",
+            jac=True,
+            callback=lambda intermediate_result: losses.append(intermediate_result.fun),
+            options={"maxiter": max_iter, "maxfun": 25 * max_iter, "gtol": tol, "ftol": 0},
+        )
+        weights = result.x.reshape(len(classes), -1)
+        self.classes_, self.coef_ = classes, weights[:, 1:] / unit
+        self.intercept_ = weights[:, 0] - self.coef_ @ mean
+        self._mean, self._logits_at_mean = mean, weights[:, 0]
+        self.loss_curve_, self.n_iter_ = np.array(losses), len(losses)
+        self.n_features_in_ = X.shape[1]
+
+        # If no sample is wrong, then doubling the weights always raises the likelihood.
+        diverges = penalty == 0 and len(losses) > 0 and self.score(X, classes[y]) == 1
+        self.converged_ = not diverges and bool(np.abs(result.jac).max() <= tol)
+        if diverges:
+            warnings.warn(
+                "The classes are separable, so the likelihood has no maximum and the weights "
+                "would grow for ever. Set a penalty above 0.",
+                stacklevel=2,
+            )
+        elif not self.converged_:
+            warnings.warn(
+                f"SoftmaxRegression has not converged after {self.n_iter_} steps. "
+                "Raise max_iter, penalty or tol.",
+                stacklevel=2,
+            )
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The logits W x + w₀ of each row: shape (n, K)."""
+        return (self._new_samples(X) - self._mean) @ self.coef_.T + self._logits_at_mean
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The probability of each class for each row: shape (n, K)."""
+        return np.exp(log_softmax(self.decision_function(X)))
+
+
+def _objective(
+    flat: np.ndarray, X: np.ndarray, y: np.ndarray, penalties: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The objective and its gradient, for the rows (w₀, w) laid end to end and a λ per feature."""
+    weights = flat.reshape(-1, 1 + X.shape[1])
+    w0, W = weights[:, 0], weights[:, 1:]
+    loss, misses = cross_entropy_and_gradient(X @ W.T + w0, y)  # misses = (P − T) / n
+    gradient = np.column_stack([misses.sum(axis=0), misses.T @ X + 2 * penalties * W])
+    return loss + np.sum(penalties * W**2), gradient.ravel()
