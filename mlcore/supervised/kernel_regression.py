@@ -22,7 +22,7 @@ class KernelRegression(Regressor):
     X has shape (n, D) and y (n,). After `fit`, `bandwidth_` is the h in use.
 
     About 39 widths from the data every κ rounds to 0, and the textbook's formula gives 0 / 0. So
-    each κ is first divided by the largest, which cancels in f. The nearest sample then has weight 1.
+    each κ is first divided by the largest, which cancels in f. The nearest sample then has κ = 1.
     """
 
     bandwidth: float | None = None
