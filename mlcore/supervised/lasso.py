@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.numerics.checks import check_amount, check_count
-from mlcore.supervised.linear import LinearModel, column_sizes
+from mlcore.supervised.linear import LinearModel, column_sizes, least_squares
 
 MAX_JOINT = 1000  # the most weights that are moved together, by way of a square matrix
 
@@ -37,7 +37,8 @@ class Lasso(LinearModel):
         n, size = len(X), column_sizes(X)
         X, thresholds = np.asfortranarray(X / size), penalty / 2 / size
 
-        w, residuals, losses = np.zeros(X.shape[1]), y.copy(), []
+        w = np.zeros(X.shape[1]) if penalty > 0 else least_squares(X, y)
+        residuals, losses = y - X @ w, []
         for _ in range(max_iter):
             before = w.copy()
             for j, x in enumerate(X.T):

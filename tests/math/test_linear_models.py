@@ -180,3 +180,9 @@ def test_weights_too_large_for_a_float_are_refused():
 def test_very_wide_data_need_no_square_matrix(model):
     X, y = data(5, 200_000)
     assert_allclose(model.fit(X, y).predict(X), y)
+
+
+def test_without_a_penalty_the_lasso_fits_nearly_parallel_columns():
+    X = np.arange(2000.0, 2021)[:, None] ** np.arange(1, 5)
+    y = ((X[:, 0] - 2010) / 10) ** 4
+    assert_allclose(Lasso(0).fit(X, y).predict(X), y, atol=1e-4)
