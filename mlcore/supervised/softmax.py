@@ -31,6 +31,9 @@ class SoftmaxRegression(Classifier):
     After `fit`, `coef_` (K, D) is W, `intercept_` (K,) is w₀, and `loss_curve_` holds the
     objective after each step. The steps are those of L-BFGS, a gradient descent that estimates
     the curvature as it goes. It stops once no entry of the gradient exceeds `tol`.
+
+    With λ = 0, separable classes get a warning. If only some of the classes are separable, their
+    weights are as large as `tol` lets them grow, and there is no warning.
     """
 
     penalty: float = 0.001
