@@ -15,7 +15,7 @@ from mlcore.numerics.linalg import EPS
 def weighted_moments(
     X: np.ndarray, weights: np.ndarray, diagonal: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    """μ = Σ rᵢ xᵢ and Σ = Σ rᵢ (xᵢ − μ)(xᵢ − μ)ᵀ, where the rᵢ are `weights` scaled to sum to 1."""
+    """μ and Σ, the weighted averages of x and of (x − μ)(x − μ)ᵀ over the rows of X."""
     X, r = X[weights > 0], weights[weights > 0] / weights.sum()
     mean = X[0] + r @ (X - X[0])  # exact for a constant column, whose variance must come out as 0
     rows = np.sqrt(r)[:, None] * (X - mean)
