@@ -132,8 +132,17 @@ show(fig, "The same 150 samples with all their labels, with 15 labels, and with 
 #
 # | Part | Lesson | The question | Minutes |
 # |---|---|---|---|
-# | 1. Learning | [Overfitting](1_learning/02_overfitting.ipynb) | Why does a better fit predict worse? | 45 |
+# | 1. Learning | [Least squares](1_learning/01_least_squares.ipynb) | Which line is best? | 40 |
+# | | [Overfitting](1_learning/02_overfitting.ipynb) | Why does a better fit predict worse? | 45 |
+# | | [Regularisation](1_learning/03_regularization.ipynb) | Can you keep every feature and still predict well? | 45 |
+# | | [Bias and variance](1_learning/04_bias_variance.ipynb) | Is a model wrong, or just unsteady? | 45 |
+# | | [Softmax](1_learning/05_softmax.ipynb) | How sure is a classifier? | 45 |
+# | | [Generative models](1_learning/06_generative_models.ipynb) | Can a classifier draw a digit? | 45 |
+# | | [Weak supervision](1_learning/07_weak_supervision.ipynb) | What if labels are missing or wrong? | 45 |
 # | 2. High dimensions | [Counting cells](2_high_dimensions/01_cell_counts.ipynb) | How can more information hurt? | 35 |
+# | | [Geometry in high dimensions](2_high_dimensions/02_geometry.ipynb) | What does "near" mean in 1,000 dimensions? | 40 |
+# | | [Smoothness](2_high_dimensions/03_smoothness.ipynb) | What lets you predict where you have no data? | 45 |
+# | | [Beyond local learning](2_high_dimensions/04_beyond_local.ipynb) | Can a model be right far from every sample? | 45 |
 # | 3. Linear features | [PCA on digits](3_linear_features/02_pca_mnist.ipynb) | How many numbers does a digit need? | 45 |
 # | 4. Manifolds | [The Swiss roll](4_manifolds/01_swiss_roll.ipynb) | How do you flatten curved data? | 45 |
 #
@@ -149,7 +158,8 @@ show(fig, "The same 150 samples with all their labels, with 15 labels, and with 
 # | $\mathbf X$ | all the samples, one in each **row** | `X` |
 # | $y_i$, $\hat y_i$ | the target of sample $i$, and a prediction of it | `y[i]` |
 # | $f$, $\mathbf w$ | a model's function, and its parameters or **weights** | `predict`, `coef_` |
-# | $\sigma$ | the standard deviation of noise | `noise` |
+# | $f^*$, $\sigma$ | the true function, and the standard deviation of the noise around it | `truth`, `noise` |
+# | $\lambda$, $\eta$ | the strength of a penalty, and the size of a training step | `penalty`, `learning_rate` |
 # | $K$, $k$ | the number of classes, and of neighbours | `n_neighbors` is $k$ |
 # | $d$, $\mathbf z_i$ | a reduced number of features, and sample $i$ in those features | `n_components`, `Z[i]` |
 # | $\bar{\mathbf x}$, $\mathbb E[\cdot]$ | the mean of the samples, and the average over all possible data | `X.mean(axis=0)` |
@@ -226,4 +236,4 @@ check(threshold_error)
 # | `No module named 'mlcore'`, or still no slider after running | This Jupyter or kernel is not the course's. Start it with `make lab` or `mlcore lab`. |
 # | A lesson that you have broken | `mlcore lab --fresh overfitting`, or `make lab ARGS="--fresh overfitting"`, puts a new copy beside yours. |
 #
-# **Next:** [Overfitting](1_learning/02_overfitting.ipynb)
+# **Next:** [Least squares](1_learning/01_least_squares.ipynb)

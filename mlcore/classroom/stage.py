@@ -72,7 +72,7 @@ class Stage:
     def fits(self) -> bool:
         """Whether every title, label and legend lies within the picture."""
         used, room = self.fig.get_tightbbox(), self.fig.bbox_inches.padded(0.01)
-        return bool(all(used.min >= room.min) and all(used.max <= room.max))
+        return room.contains(used.x0, used.y0) and room.contains(used.x1, used.y1)
 
     def redraw(self) -> Image.Image:
         """The picture, drawn from nothing."""

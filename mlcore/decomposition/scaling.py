@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.numerics.checks import as_matrix
-from mlcore.numerics.linalg import EPS, center
+from mlcore.numerics.linalg import center_features, column_sizes
 
 
 def standardize(X: ArrayLike) -> np.ndarray:
@@ -12,10 +12,5 @@ def standardize(X: ArrayLike) -> np.ndarray:
 
     A column that is constant, up to the rounding of its own values, becomes zeros.
     """
-    centered, mean = center(as_matrix(X))
-    reach = np.abs(centered).max(axis=0)
-    varies = reach > 2 * EPS * np.abs(mean)
-    scaled = centered[:, varies] / reach[varies]  # so that tiny values survive being squared
-    result = np.zeros_like(centered)
-    result[:, varies] = scaled / scaled.std(axis=0)
-    return result
+    centered, _ = center_features(as_matrix(X))
+    return centered / column_sizes(centered)

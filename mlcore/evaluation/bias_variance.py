@@ -30,10 +30,10 @@ def bundle_of_fits(
 
 
 def bias_variance(fits: ArrayLike, truth: ArrayLike, noise: float = 0.0) -> ErrorParts:
-    """The terms of E[(f(x) − y)²] = (f̄(x) − g(x))² + E[(f(x) − f̄(x))²] + σ², averaged over x.
+    """The terms of E[(f(x) − y)²] = (f̄(x) − f*(x))² + E[(f(x) − f̄(x))²] + σ², averaged over x.
 
     `fits` (S, q) holds the predictions f(x) of S fits, to independent training sets, at the same
-    q inputs, and f̄ is their mean. `truth` (q,) holds g(x), the targets without their noise, and
+    q inputs, and f̄ is their mean. `truth` (q,) holds f*(x), the targets without their noise, and
     `noise` is σ, its standard deviation.
 
     The mean of S fits still scatters a little. On average that moves one part in S of the variance
@@ -47,5 +47,5 @@ def bias_variance(fits: ArrayLike, truth: ArrayLike, noise: float = 0.0) -> Erro
             f"fits has {fits.shape[1]} columns, but truth has {len(truth)} values. "
             "Put one fit in each row, and one input in each column."
         )
-    scatter, bias = center(fits - truth)  # f − f̄ and f̄ − g
+    scatter, bias = center(fits - truth)  # f − f̄ and f̄ − f*
     return ErrorParts(float(np.mean(bias**2)), float(np.mean(scatter**2)), sigma * sigma)

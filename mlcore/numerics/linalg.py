@@ -1,4 +1,4 @@
-"""Centring and eigenproblems, with results that do not depend on offsets or on luck with signs."""
+"""Centring, scaling and eigenproblems that survive offsets, odd units and arbitrary signs."""
 
 import numpy as np
 from scipy.linalg import eigh
@@ -17,6 +17,20 @@ def center(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     shift = centered.mean(axis=0)
     centered -= shift
     return centered, X[0] + shift
+
+
+def center_features(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """X minus its mean row, and that mean. A column that varies only by rounding becomes zeros."""
+    X, mean = center(X)
+    return X * (np.abs(X).max(axis=0) > 2 * EPS * np.abs(mean)), mean
+
+
+def column_sizes(X: np.ndarray) -> np.ndarray:
+    """The root mean square of each column, or 1 for a column of zeros."""
+    reach = np.abs(X).max(axis=0)
+    reach[reach == 0] = 1  # dividing by it lets tiny values survive being squared
+    size = reach * np.sqrt(np.mean((X / reach) ** 2, axis=0))
+    return np.where(size > 0, size, 1.0)
 
 
 def fix_signs(V: np.ndarray) -> np.ndarray:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.numerics.checks import check_amount, check_count
-from mlcore.supervised.linear import LinearModel, column_sizes, least_squares
+from mlcore.numerics.linalg import column_sizes
+from mlcore.supervised.linear import LinearModel, least_squares
 
 MAX_JOINT = 1000  # the most weights that are moved together, by way of a square matrix
 

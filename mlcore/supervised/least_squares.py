@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.numerics.checks import check_amount, check_choice, check_count
-from mlcore.supervised.linear import LinearModel, center_features, column_sizes, least_squares
+from mlcore.numerics.linalg import center_features, column_sizes
+from mlcore.supervised.linear import LinearModel, least_squares
 
 MAX_HISTORY = 100_000_000  # weights over all steps, which take 800 MB
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import qr, solve_triangular
 
 from mlcore.numerics.checks import as_matrix, as_vector, check_same_length
-from mlcore.numerics.linalg import EPS, center
+from mlcore.numerics.linalg import EPS, center, center_features, column_sizes
 from mlcore.numerics.model import Regressor
 
 
@@ -40,20 +40,6 @@ class LinearModel(Regressor):
     def _weights(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
         """w for centred X and y."""
         raise NotImplementedError
-
-
-def center_features(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """X minus its mean row, and that mean. A column that varies only by rounding becomes zeros."""
-    X, mean = center(X)
-    return X * (np.abs(X).max(axis=0) > 2 * EPS * np.abs(mean)), mean
-
-
-def column_sizes(X: np.ndarray) -> np.ndarray:
-    """The root mean square of each column, or 1 for a column of zeros."""
-    reach = np.abs(X).max(axis=0)
-    reach[reach == 0] = 1  # dividing by it lets tiny values survive being squared
-    size = reach * np.sqrt(np.mean((X / reach) ** 2, axis=0))
-    return np.where(size > 0, size, 1.0)
 
 
 def least_squares(X: np.ndarray, y: np.ndarray) -> np.ndarray:

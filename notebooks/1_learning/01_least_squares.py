@@ -22,7 +22,7 @@ rng = np.random.default_rng(SEED)
 # %% [markdown]
 # ## A score for every line
 #
-# We make the data ourselves, so that we know the truth. The input $x$ is spread evenly from 0 to 2,
+# We make the data ourselves, so that we know the truth. The input $x$ is random, and spread evenly from 0 to 2,
 # and $y = 4 - 1.5x + \varepsilon$. The noise $\varepsilon$ is **Gaussian**: it follows the bell
 # curve, here with mean 0 and standard deviation $\sigma = 0.5$. The model sees only the points.
 #
@@ -172,7 +172,7 @@ def gradient_descent(axes, step=5, learning_rate=0.1):
 # <details><summary><b>Try:</b> go to step 40 and raise the learning rate, one stop at a time.</summary>
 #
 # At 0.003 the walk is still on the hillside. At 0.1 it drops into the valley in a few steps, then
-# creeps along the floor. From about 0.3 it overshoots the floor and zigzags. By 0.7 each step lands
+# creeps along the floor. From about 0.3 it overshoots the floor and zigzags. From about 0.5 on, each step lands
 # higher on the opposite wall than the last, and the error explodes. The walk **diverges**.
 #
 # </details>
@@ -304,7 +304,8 @@ def size_of_test_set(axes, M=30, seed=0):
 # <details><summary><b>Try:</b> press New test set a few times at M = 10, then at 1,000. Does the line get better?</summary>
 #
 # The line never changes. Only our knowledge of it does. With 10 samples, the test error can be half
-# the true value or nearly double. To be within a tenth 95% of the time takes about 800. Ten times
+# the true value or nearly double. Here $s \approx 1.4\,E_\text{gen}$, so two standard errors are a
+# tenth of $E_\text{gen}$ when $\sqrt M \approx 28$, or $M \approx 800$. Ten times
 # the precision costs a hundred times the samples.
 #
 # </details>
@@ -415,7 +416,8 @@ check(line_generalization_error)
 # <details><summary>Your training error is high. How can you tell too few steps from too simple a model?</summary>
 #
 # Standardise the features, and plot the error against the step. If it is still falling, keep going.
-# If it has levelled off, the model can do no better with these features.
+# A level curve may still be a slow crawl, so solve the normal equations. If their error is high too,
+# the model is too simple.
 #
 # </details>
 # <details><summary>Your test error is 0.27. Can you expect that at x = 10?</summary>

@@ -6,7 +6,7 @@
 #
 # After this lesson you can explain why training error flatters a model, choose a model's complexity
 # by cross-validation, and tell whether more data would help. It builds on
-# [Start here](../00_start_here.ipynb), and takes about 45 minutes.
+# [Least squares](01_least_squares.ipynb), and takes about 45 minutes.
 
 # %%
 from functools import lru_cache
@@ -41,7 +41,7 @@ for ax, degree in zip(axes, [1, 3, 14], strict=True):
 show(fig, "Polynomials fitted to the same 20 points: too stiff, about right, and too flexible.")
 
 # %% [markdown]
-# The line **underfits**: it cannot follow the pattern. Degree 14 **overfits**: it follows the noise
+# The line underfits: it cannot follow the pattern. Degree 14 **overfits**: it follows the noise
 # as well, and pays with wild swings where there are no points.
 #
 # ## How the curves are fitted
@@ -51,13 +51,13 @@ show(fig, "Polynomials fitted to the same 20 points: too stiff, about right, and
 # $$f(x) = w_0 + w_1 x + \dots + w_p x^p.$$
 #
 # Put the powers of the $n$ training inputs in an $n \times m$ matrix $\mathbf X$, whose row $i$ is
-# $(1, x_i, \dots, x_i^p)$. The predictions are then $\mathbf X\mathbf w$, and the **training
-# error** is their mean squared miss:
+# $(1, x_i, \dots, x_i^p)$. The predictions are then $\mathbf X\mathbf w$, and the training
+# error is their mean squared miss:
 #
 # $$E_\text{train} = \frac1n \sum_{i=1}^n \big(f(x_i) - y_i\big)^2 = \frac1n \lVert \mathbf X\mathbf w - \mathbf y \rVert^2.$$
 #
-# At its minimum the gradient, $\frac2n \mathbf X^\top(\mathbf X\mathbf w - \mathbf y)$, is zero.
-# That leaves $m$ linear equations, $\mathbf X^\top\mathbf X\,\mathbf w = \mathbf X^\top\mathbf y$.
+# This is least squares with the powers as features, so the best weights solve the same normal
+# equations, $\mathbf X^\top\mathbf X\,\mathbf w = \mathbf X^\top\mathbf y$.
 
 # %%
 X = x[:, None] ** np.arange(4)  # degree 3
@@ -90,8 +90,8 @@ for n in range(2, 7):
 #
 # ## Why training error flatters
 #
-# What we care about is the **generalisation error**, the average error over all possible samples.
-# We estimate it by the **test error**, on fresh samples that played no part in the fit. Even the
+# What we care about is the generalisation error, the average error over all possible samples.
+# We estimate it by the test error, on fresh samples that played no part in the fit. Even the
 # true curve scores $\sigma^2$ there, because new noise cannot be predicted. This is the **noise
 # floor**.
 #
@@ -195,8 +195,8 @@ def polynomial_fit(axes, degree=3, n=20, noise=0.3, seed=0):
 # ## A boundary can overfit too
 #
 # For two classes, give one the target $+1$ and the other $-1$. A sample now has two features,
-# $x_1$ and $x_2$. Fit a polynomial with every term $x_1^a x_2^b$ up to $a + b = p$, and answer with its sign. The curve on which it is
-# zero is the **decision boundary**.
+# $x_1$ and $x_2$. Fit a polynomial with every term $x_1^a x_2^b$ up to $a + b = p$, and answer with
+# its sign. The curve on which it is zero is the **decision boundary**.
 #
 # **Predict.** The classes mingle near the true boundary. Should a good boundary get all 100 training
 # points right?
@@ -405,8 +405,8 @@ assert max(simple, flexible) < 1.0001 * 0.3**2
 print(f"{comb(784 + 3, 3):,} weights")
 
 # %% [markdown]
-# No data set of digits could pin those down. Capacity runs away with the number of features, which
-# is the subject of [Counting cells](../2_high_dimensions/01_cell_counts.ipynb).
+# No data set of digits could pin those down. We need a finer dial, which restrains weights without
+# removing them. That is [Regularisation](03_regularization.ipynb).
 #
 # ## Exercises
 #
@@ -487,4 +487,4 @@ check(estimated_test_error)
 # **The paper:** M. Stone, "Cross-validatory choice and assessment of statistical predictions",
 # *Journal of the Royal Statistical Society B* 36, 1974.
 #
-# **Previous:** [Start here](../00_start_here.ipynb) · **Next:** [Counting cells](../2_high_dimensions/01_cell_counts.ipynb)
+# **Previous:** [Least squares](01_least_squares.ipynb) · **Next:** [Regularisation](03_regularization.ipynb)

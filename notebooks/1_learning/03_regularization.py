@@ -24,8 +24,8 @@ rng = np.random.default_rng(SEED)
 # ## Weights that are too large
 #
 # Our features are independent and standardised, and the noise has $\sigma = 1.5$. Only four of the
-# true weights are not zero, so we call this truth **sparse**. For such features, the test error on
-# unlimited data is $\sigma^2$ plus the squared errors of all the weights.
+# true weights are not zero, so we call this truth **sparse**. For such features the cross terms average
+# to zero, so the error on an unlimited test set is $\sigma^2$ plus the squared errors of all the weights.
 
 # %%
 n, D, noise = 40, 30, 1.5
@@ -151,13 +151,13 @@ def weight_paths(axes, penalty=0.3, truth="sparse"):
 # <details><summary><b>Try:</b> move the penalty from end to end. Where have you seen the right-hand curves before?</summary>
 #
 # They are overfitting's U, mirrored: $\lambda$ is a smooth dial that turns capacity *down*. Ridge
-# draws the weights towards zero and drops none. The lasso drops most of the useless features early,
-# and the strongest ones last. At its best $\lambda$ it usually still keeps some useless ones.
+# draws the weights towards zero and drops none. The lasso keeps the strongest features longest, but a
+# weak useful one can go before a useless one. At its best $\lambda$ it still keeps many useless ones.
 #
 # </details>
 # <details><summary><b>Try:</b> switch to the dense truth. Which method wins now?</summary>
 #
-# Usually ridge, since every dropped feature is now a loss. One sample can mislead, so the next cell
+# Usually ridge, since every dropped feature is now a loss. One training set can mislead, so the next cell
 # repeats the contest, with $\lambda$ chosen by cross-validation as it would be in practice.
 #
 # </details>
@@ -279,8 +279,9 @@ def prior_and_posterior(axes, width=0.5, n=10, seed=0):
 #
 # ## Stopping early
 #
-# Gradient descent starts at $\mathbf w = \mathbf 0$, so its weights are small at first. Take a
-# direction in which the training error has curvature $h$, as in [Least squares](01_least_squares.ipynb).
+# Gradient descent starts at $\mathbf w = \mathbf 0$, so its weights are small at first. Take one of the
+# bowl's axes, such as straight across the valley or along it, with curvature $h$ as in
+# [Least squares](01_least_squares.ipynb).
 #
 # 1. Each step multiplies the distance to the least squares weight by $1 - 2\eta h$. So $t$ steps
 #    reach the share $1 - (1 - 2\eta h)^t$ of that weight.
@@ -339,7 +340,8 @@ def early_stopping(axes, t=20):
 # 1. An entry $x_j$ keeps its mean. Its variance is $x_j^2/(1 - q) - x_j^2 = x_j^2\, q/(1 - q)$.
 # 2. So a prediction keeps its mean too. Independent variances add, so it gains the variance
 #    $\frac{q}{1 - q}\sum_j w_j^2 x_j^2$.
-# 3. An average square is the squared mean plus the variance. Over the samples, a standardised $x_j^2$
+# 3. A residual's average square is its undamaged square plus that variance.
+#    Over the samples, a standardised $x_j^2$
 #    averages to 1. The average loss is therefore
 #
 # $$E_\text{train} + \frac{q}{1 - q} \lVert\mathbf w\rVert^2.$$

@@ -55,7 +55,8 @@ show(fig, "Estimates from 100,000 data sets of 4 samples. The variance is too lo
 #    unbiased.
 # 2. Variances of independent numbers add, and dividing a number by $n$ divides its variance by $n^2$.
 #    So $\bar x$ has variance $\sigma^2/n$.
-# 3. Multiplying out the squares gives $s^2 = \frac1n\sum_i (x_i - \mu)^2 - (\bar x - \mu)^2$.
+# 3. Write $x_i - \bar x = (x_i - \mu) - (\bar x - \mu)$ and square it. The cross term averages over $i$
+#    to $-2(\bar x - \mu)^2$, which leaves $s^2 = \frac1n\sum_i (x_i - \mu)^2 - (\bar x - \mu)^2$.
 # 4. The first term averages $\sigma^2$, and by step 2 the second averages $\sigma^2/n$. So
 #
 # $$\mathbb E[s^2] = \sigma^2 - \frac{\sigma^2}{n} = \frac{n-1}{n}\,\sigma^2.$$
@@ -78,7 +79,8 @@ for n in (2, 4, 10, 20):
 # miss into a random piece and a fixed piece:
 #
 # 1. $\hat\theta - \theta = (\hat\theta - \bar\theta) + (\bar\theta - \theta)$.
-# 2. Its square is $(\hat\theta - \bar\theta)^2 + 2(\hat\theta - \bar\theta)(\bar\theta - \theta) + (\bar\theta - \theta)^2$.
+# 2. Its square is
+#    $(\hat\theta - \bar\theta)^2 + 2(\hat\theta - \bar\theta)(\bar\theta - \theta) + (\bar\theta - \theta)^2$.
 # 3. The middle term averages zero, because $\hat\theta - \bar\theta$ does and $\bar\theta - \theta$ is
 #    a constant. So
 #
@@ -139,19 +141,19 @@ def shrunken_mean(axes, factor=1.0, n=4, seed=0):
 #
 # ## From one number to a whole curve
 #
-# Let $y = g(x) + \varepsilon$, where $g$ is the true curve and the noise $\varepsilon$ has mean zero
-# and variance $\sigma^2$. At each $x$, a fitted model's prediction $f(x)$ is an estimator of $g(x)$.
+# Let $y = f^*(x) + \varepsilon$, where $f^*$ is the true curve and the noise $\varepsilon$ has mean zero
+# and variance $\sigma^2$. At each $x$, a fitted model's prediction $f(x)$ is an estimator of $f^*(x)$.
 # Call its average over all training sets the **average fit**, $\bar f(x)$.
 #
-# 1. On a test sample, the miss is $f(x) - y = \big(f(x) - g(x)\big) - \varepsilon$.
+# 1. On a test sample, the miss is $f(x) - y = \big(f(x) - f^*(x)\big) - \varepsilon$.
 # 2. The test noise is independent of the fit and averages zero. So when we square and average, the
-#    middle term drops out again, and leaves $\mathbb E[(f(x) - g(x))^2] + \sigma^2$.
+#    middle term drops out again, and leaves $\mathbb E[(f(x) - f^*(x))^2] + \sigma^2$.
 # 3. The first of these is an estimator's mean squared error, which we have just split:
 #
-# $$\mathbb E\big[(f(x) - y)^2\big] = \underbrace{\big(\bar f(x) - g(x)\big)^2}_{\text{bias}^2} + \underbrace{\mathbb E\big[(f(x) - \bar f(x))^2\big]}_{\text{variance}} + \underbrace{\sigma^2}_{\text{noise}}.$$
+# $$\mathbb E\big[(f(x) - y)^2\big] = \underbrace{\big(\bar f(x) - f^*(x)\big)^2}_{\text{bias}^2} + \underbrace{\mathbb E\big[(f(x) - \bar f(x))^2\big]}_{\text{variance}} + \underbrace{\sigma^2}_{\text{noise}}.$$
 #
 # Averaging over $x$ gives the expected test error. To compute the parts, we play all the
-# laboratories. We draw 500 training sets from $g(x) = \sin(\pi x)$ with $\sigma = 0.5$, and fit a
+# laboratories. We draw 500 training sets from $f^*(x) = \sin(\pi x)$ with $\sigma = 0.5$, and fit a
 # cubic to each. We call these fits a **bundle**.
 
 # %%
@@ -291,8 +293,8 @@ def many_fits(axes, degree=1, penalty=0, n=12, seed=0):
 # </details>
 # <details><summary><b>Try:</b> with no penalty, raise n at degree 9, and then at degree 1. Which part goes away?</summary>
 #
-# The variance, which is roughly $\sigma^2/n$ for each weight. The line's bias stays, because no
-# amount of data can bend a line.
+# The variance of the predictions, roughly $\sigma^2/n$ times the number of weights. The line's bias
+# stays, because no amount of data can bend a line.
 #
 # </details>
 
@@ -350,7 +352,7 @@ for n in sizes:
 # of degree and penalty, since it has no bias and pays variance for just two weights.
 #
 # **Predict.** Our physicist is a little off, and says that the period is 2.3. Is that advice still
-# worth taking?
+# worth taking? (The right-hand axis starts at 0.23, which hides most of the noise.)
 
 # %%
 fig, axes = figure(ncols=2)
@@ -405,7 +407,7 @@ assert misses.mean() > 50 * np.median(misses) and worst > 0.5
 # typical fit, and another seed can change our estimates many times over. That is why our explorers
 # spaced their inputs evenly.
 #
-# There are two more limits. Real data give us one training set and no $g$, so we can only infer the
+# There are two more limits. Real data give us one training set and no $f^*$, so we can only infer the
 # parts: a wide gap between training and validation error points to variance, and two high errors to
 # bias or noise. And the neat sum belongs to the *squared* error. A classifier's count of mistakes
 # does not split this way. Classifiers, and a loss that suits them, come next in

@@ -64,7 +64,8 @@ print("by hand:", by_hand.round(3), "  with 1000 added:", softmax(logits + 1000)
 #
 # ## Set the weights by hand
 #
-# Below, the weights of B and C are fixed, and you control those of A. You can also divide all the
+# Below, the weights of B and C are fixed, and you control those of A: w1 and w2 are the entries of
+# $\mathbf w_A$, and w0 is its intercept. You can also divide all the
 # logits by a **temperature** before the softmax. The map mixes the colours of the classes in
 # proportion to their probabilities.
 #
@@ -280,7 +281,7 @@ print(f"cross-entropy by hand: {by_hand:.3f}, mlcore: {fitted:.3f}")
 # $$E + \lambda \lVert\mathbf W\rVert^2,$$
 #
 # where $\lVert\mathbf W\rVert^2$ is the sum of the squared weights and the intercepts go free. This
-# adds $2\lambda\mathbf W$ to the gradient. Small samples are often separable by luck. We make sure of
+# adds $2\lambda\mathbf W$ to the gradient. Small training sets are often separable by luck. We make sure of
 # it, by keeping 12 samples that one set of weights gets right.
 #
 # **Predict.** With no penalty, does training for longer make the *test* cross-entropy better or worse?
@@ -398,8 +399,8 @@ axes[1].set(title=f"Truly {true}, but read as {said}")
 show(fig, "The mistakes on 2,000 test digits, and examples of the most common one.")
 
 # %% [markdown]
-# The mistakes gather in pairs that share most of their ink, such as 4 and 9, or 3 and 5. Did the
-# probabilities warn us of them?
+# The mistakes are widely spread, but commonest in pairs that share most of their ink, such as 4 and
+# 9, or 3 and 5. Did the probabilities warn us of them?
 
 # %%
 sure = confidence > 0.9
@@ -478,7 +479,8 @@ check(softmax_step)
 # </details>
 # <details><summary>Two models give the same answers on every test sample. Can their cross-entropies differ?</summary>
 #
-# Yes, by any amount: take one model at two temperatures. Cross-entropy judges the confidence as
+# Yes: take one model at two temperatures. If it makes even one mistake, cooling raises its loss
+# without limit. Cross-entropy judges the confidence as
 # well as the answer.
 #
 # </details>

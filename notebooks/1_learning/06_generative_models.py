@@ -15,15 +15,8 @@ import numpy as np
 
 from mlcore import GaussianClassifier, SoftmaxRegression, error_rate, load_mnist, softmax
 from mlcore.classroom import CLASS_COLORS, MODEL, TEST, TRAIN, TRUTH, check, explore, figure, show
-from mlcore.classroom import (
-    highlight,
-    new_sample,
-    plot_classes,
-    plot_digits,
-    progress,
-    shade_classes,
-    steps,
-)
+from mlcore.classroom import highlight, new_sample, plot_classes, plot_digits, progress
+from mlcore.classroom import shade_classes, steps
 
 SEED = 0
 rng = np.random.default_rng(SEED)
@@ -82,7 +75,9 @@ show(fig, f"The class means are 0 and 2, yet B becomes the better answer only at
 # 2. Stretch and tilt the cloud with a matrix $\mathbf L$, and move it:
 #    $\mathbf x = \boldsymbol\mu + \mathbf L\mathbf z$. Its covariance is
 #    $\boldsymbol\Sigma = \mathbb E[\mathbf L\mathbf z\mathbf z^\top\mathbf L^\top] = \mathbf L\mathbf L^\top$.
-#    `np.linalg.cholesky` finds such an $\mathbf L$ for a given $\boldsymbol\Sigma$.
+#    Here $\mathbb E[\mathbf z\mathbf z^\top]$ is the identity matrix, as the entries are
+#    independent with variance 1. `np.linalg.cholesky` finds such an $\mathbf L$ for a given
+#    $\boldsymbol\Sigma$.
 # 3. Undoing this gives
 #    $\lVert\mathbf z\rVert^2 = (\mathbf x - \boldsymbol\mu)^\top\boldsymbol\Sigma^{-1}(\mathbf x - \boldsymbol\mu)$.
 # 4. The stretch multiplies volumes by $\sqrt{\det\boldsymbol\Sigma}$, where $\det$ is the
@@ -114,7 +109,7 @@ def two_clouds(n, prior, covariance, seed):
 # $$\pi_c = \frac{n_c}{n}, \qquad \boldsymbol\mu_c = \frac1{n_c}\sum_{i:\,y_i = c}\mathbf x_i, \qquad \boldsymbol\Sigma_c = \frac1{n_c}\sum_{i:\,y_i = c}(\mathbf x_i - \boldsymbol\mu_c)(\mathbf x_i - \boldsymbol\mu_c)^\top.$$
 #
 # Bayes' rule is then a softmax of the scores
-# $g_c(\mathbf x) = \ln\pi_c + \ln\mathcal N(\mathbf x; \boldsymbol\mu_c, \boldsymbol\Sigma_c)$.
+# $a_c = \ln\pi_c + \ln\mathcal N(\mathbf x; \boldsymbol\mu_c, \boldsymbol\Sigma_c)$.
 
 # %%
 X, y = two_clouds(20_000, 0.3, [[2, 1], [1, 1]], SEED)
@@ -209,7 +204,7 @@ def bayes_boundary(axes, prior=0.5, spread=1.0, correlation=0.6, fit="full"):
 #
 # </details>
 #
-# Why straight? Multiply out the square in $g_c$. With one $\boldsymbol\Sigma$, the term
+# Why straight? Multiply out the square in $a_c$. With one $\boldsymbol\Sigma$, the term
 # $\mathbf x^\top\boldsymbol\Sigma^{-1}\mathbf x$ and the determinant are the same for every class,
 # and cancel in the softmax. What remains is linear, $\mathbf w_c^\top\mathbf x + w_{c0}$, with
 #
@@ -350,8 +345,9 @@ print("test digits right:", ", ".join(f"{form} {share:.0%}" for form, share in a
 assert 0.75 < accuracy["diagonal"] < accuracy["shared"] < accuracy["full"] > 0.9
 
 # %% [markdown]
-# With this much data the richest model wins, and gets over nine digits in ten right by averaging
-# alone. We can also run its story forwards, and see what it believes a digit to be.
+# The richest model wins, with over nine digits in ten right. The jitter acts as its regulariser,
+# and with much less of it the model would overfit. We can also run its story forwards, and see what
+# it believes a digit to be.
 #
 # **Predict.** Naive Bayes reads about four digits in five. Will its own digits look handwritten?
 
@@ -380,8 +376,8 @@ def drawn_digits(axes, digit=3, seed=0):
 # ## Where this stops working
 #
 # Even the last row is smudgier than handwriting. A Gaussian is one blob, so it believes in the
-# ghostly average of an upright 1 and a slanted 1. Real pixels are mostly black or white. The model's
-# stray outside 0 to 1, much further than the jitter explains.
+# ghostly average of an upright 1 and a slanted 1. Real pixels are mostly black or white. The
+# model's pixels stray outside 0 to 1, much further than the jitter explains.
 
 # %%
 outside = np.mean(np.abs(gallery["full"][0] - 0.5) > 0.7)

@@ -17,15 +17,8 @@ from scipy.stats import multivariate_normal
 
 from mlcore import GaussianClassifier, KNeighborsClassifier, SoftmaxRegression, wavy_classes
 from mlcore.classroom import CLASS_COLORS, GUIDE, MODEL, TEST, TRAIN, TRUTH, check, explore, figure
-from mlcore.classroom import (
-    highlight,
-    new_sample,
-    plot_classes,
-    progress,
-    shade_classes,
-    show,
-    steps,
-)
+from mlcore.classroom import highlight, new_sample, plot_classes, progress, shade_classes, show
+from mlcore.classroom import steps
 
 SEED = 0
 rng = np.random.default_rng(SEED)
@@ -133,8 +126,9 @@ assert np.allclose(by_hand, model.log_likelihoods_) and np.diff(by_hand).min() >
 #
 # 2. The E step makes $p(\mathbf x, c)/r_c$ the same for every class. An average of equal numbers
 #    loses nothing, so the floor now touches $\ell$.
-# 3. The M step holds the shares fixed, and maximises $\sum_i\sum_c r_{ic}\ln p(\mathbf x_i, c)$. This
-#    raises the floor as far as it will go.
+# 3. The M step holds the shares fixed, and maximises $\sum_i\sum_c r_{ic}\ln p(\mathbf x_i, c)$.
+#    The floor differs from this only by $-\sum_i\sum_c r_{ic}\ln r_{ic}$, which is fixed, so it
+#    rises as far as it will go.
 # 4. $\ell$ is never below its floor, so it has risen at least as much.
 #
 # ## EM, round by round
@@ -195,9 +189,10 @@ def em_by_round(axes, rounds=0, turn=30, seed=0):
 # </details>
 # <details><summary><b>Try:</b> go to round 40, and raise the turn to 180. Does EM always recover?</summary>
 #
-# No. From 120 it is often still creeping, with both ellipses over both clouds. From 180 it finds
-# the clouds and swaps their names, against all six labels. That is a **local maximum**: a hill, but
-# not the highest. EM only ever climbs, which is why `mlcore` starts it from the labelled samples.
+# No. Between about 90 and 135 it is often still creeping, with both ellipses over both clouds. From
+# about 150 onwards it finds the clouds and swaps their names, against all six labels. That is a
+# **local maximum**: a hill, but not the highest. EM only ever climbs, which is why `mlcore` starts
+# it from the labelled samples.
 #
 # </details>
 #
@@ -405,9 +400,9 @@ def wrong_labels(axes, rate=0.2, model="1 neighbour", flip_only_A=False, seed=0)
 # </details>
 # <details><summary><b>Try:</b> keep the straight line at a rate of 0.4, and flip only class A. Do half as many wrong labels do less harm?</summary>
 #
-# They do more, as the line moves deep into A's side. Here $Q = P + \rho(1 - P)$, which passes one
-# half before $P$ does, so the best boundary for these labels is in the wrong place. Averaging removes
-# random mistakes, but not systematic ones.
+# For the line they do more, as it moves deep into A's side. The neighbours suffer less than before.
+# Here $Q = P + \rho(1 - P)$, which passes one half before $P$ does, so the best boundary for these
+# labels is in the wrong place. Averaging removes random mistakes, but not systematic ones.
 #
 # </details>
 #
@@ -430,11 +425,11 @@ assert noise_errors[True][2, 4] > straight[4]  # at 0.4, flipping only A hurts t
 #
 # ## Where this stops working
 #
-# Both cures lean on an assumption. EM needs a density that fits the classes, and labels that are
-# missing at random: an expert who labels only the easy cases misleads it. Outvoting needs mistakes
-# without a pattern, and plenty of samples close to each point. With two features, 400 samples gave
-# us that. [Counting cells](../2_high_dimensions/01_cell_counts.ipynb) shows how quickly close
-# neighbours vanish when there are more.
+# Both cures lean on an assumption. EM needs a density that fits the classes, and some labels from
+# every class. Outvoting needs mistakes without a pattern, and plenty of samples close to each
+# point. With two features, 400 samples gave us that.
+# [Counting cells](../2_high_dimensions/01_cell_counts.ipynb) shows how quickly close neighbours
+# vanish when there are more.
 #
 # ## Exercises
 #

@@ -16,15 +16,8 @@ import numpy as np
 
 from mlcore import CellClassifier, cell_count, empty_share, load_mnist, three_classes
 from mlcore.classroom import GUIDE, MODEL, TEST, TRAIN, TRUTH, check, explore, figure, show
-from mlcore.classroom import (
-    highlight,
-    new_sample,
-    plot_boxes,
-    plot_classes,
-    progress,
-    shade_classes,
-    steps,
-)
+from mlcore.classroom import highlight, new_sample, plot_boxes, plot_classes, progress
+from mlcore.classroom import shade_classes, steps
 
 SEED = 0
 rng = np.random.default_rng(SEED)
@@ -334,6 +327,9 @@ assert alone > 0.99
 #   sliver of their 784 dimensions. [PCA on digits](../3_linear_features/02_pca_mnist.ipynb) finds
 #   that sliver, and gives this very classifier a second chance.
 #
+# But first, is the grid itself to blame? [Geometry in high dimensions](02_geometry.ipynb) drops it,
+# and asks what becomes of distance.
+#
 # ## Exercises
 #
 # ### 1. Count the filled cells
@@ -402,4 +398,4 @@ check(samples_needed)
 # Transactions on Information Theory* 14, 1968, found the peak. The curse got its name from Richard
 # Bellman, in *Dynamic Programming*, 1957.
 #
-# **Previous:** [Overfitting](../1_learning/02_overfitting.ipynb) · **Next:** [PCA on digits](../3_linear_features/02_pca_mnist.ipynb)
+# **Previous:** [Weak supervision](../1_learning/07_weak_supervision.ipynb) · **Next:** [Geometry in high dimensions](02_geometry.ipynb)

@@ -67,8 +67,8 @@ print(f"D = 1,000: about 10 to the power {log_ball_volume(1000) / np.log(10):.0f
 
 # %% [markdown]
 # Once $D$ passes $2\pi$, each such step shrinks the volume, ever faster. At $D = 1000$ it is too small for
-# the computer's numbers, so we work with its logarithm. Nearly all of a cube lies out towards its
-# $2^D$ corners, which are $\sqrt D$ from the centre.
+# the computer's numbers, so we work with its logarithm. Nearly all of the cube lies outside the
+# ball: a typical dart is $\sqrt{D/3}$ from the centre, and the corners are $\sqrt D$.
 #
 # ## The volume lies in the shell
 #
@@ -159,8 +159,9 @@ def peel_the_ball(axes, D=3, thickness=0.05):
 # 3. The logarithm of that has the derivative $(D - 1)/r - r$, which is zero at $r = \sqrt{D - 1}$.
 #
 # How wide is this peak? The sum $r^2 = x_1^2 + \dots + x_D^2$ has $D$ independent terms, each with
-# mean 1 and variance 2. So $r^2$ is about $D \pm \sqrt{2D}$, where $\pm$ gives the standard
-# deviation. A small change in $r^2$ is $2r$ times the change in $r$, so for large $D$
+# mean 1 and variance $\mathbb E[x^4] - 1 = 2$, since this Gaussian has $\mathbb E[x^4] = 3$. So
+# $r^2$ is about $D \pm \sqrt{2D}$, where $\pm$ gives the standard deviation. A small change in
+# $r^2$ is $2r$ times the change in $r$, so for large $D$
 #
 # $$r \approx \sqrt D \pm \frac{1}{\sqrt 2}.$$
 
@@ -458,7 +459,7 @@ check(dimension_from_spread)
 #
 # ## Take-aways
 #
-# - A ball's volume lies in a shell about $1/D$ thick.
+# - In many dimensions, a shell $3/D$ thick holds about 95% of a ball's volume.
 # - A Gaussian's density peaks at its mean, but its mass lies near radius $\sqrt D$.
 # - With many independent features, all distances are alike, and the boundary is nearer than any
 #   neighbour.

@@ -261,11 +261,11 @@ def local_averages(axes, k=5, width=0.1, query=0.5, seed=0):
 # %% [markdown]
 # The area of the disc around a sample shows its share in the prediction.
 #
-# <details><summary><b>Try:</b> raise k, and then the width. What happens to the peak, and at the far end?</summary>
+# <details><summary><b>Try:</b> raise k, and then the width. What happens to the peak, and at the largest settings?</summary>
 #
 # The curve passes below the peak, since all the neighbours of a peak are lower. That is bias. At
-# the far end every sample has about the same share, and both curves flatten to the mean of the
-# targets.
+# the largest settings every sample has about the same share, and both curves flatten to the mean of
+# the targets.
 #
 # </details>
 # <details><summary><b>Try:</b> set k to 1 and the width to 0.005. Why do the panels look alike?</summary>
@@ -323,8 +323,9 @@ show(fig, "One bump on each sample, with heights chosen so that their sum hits e
 #
 # $$\tfrac12\, \mathbf a^\top \mathbf G\, \mathbf a + C \sum_{i=1}^n \ell(m_i).$$
 #
-# The first term is the penalty, which is large for a tall or wiggly $f$. The number $C$ is the price
-# of missing the margin. It works like $1/\lambda$ in
+# The first term is the penalty. For templates that do not overlap, $\mathbf G$ is the identity and
+# it is ridge's $\tfrac12\lVert\mathbf a\rVert^2$. It is large for a tall or wiggly $f$. The number
+# $C$ is the price of missing the margin. It works like $1/\lambda$ in
 # [Regularisation](../1_learning/03_regularization.ipynb). What do the best weights look like?
 #
 # 1. The gradient of the penalty with respect to $\mathbf a$ is $\mathbf G\mathbf a$.

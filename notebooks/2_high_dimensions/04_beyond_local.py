@@ -141,8 +141,9 @@ show(
 # We chose $\mathbf W$ by hand. Gradient descent can choose it for us, given the gradient of the
 # cross-entropy. We follow one sample's miss backwards, from the output to the input.
 #
-# 1. As in softmax regression, the gradient by the logits is the miss $\boldsymbol\delta = \mathbf p - \mathbf t$,
-#    where $\mathbf t$ is 1 at the true class and 0 elsewhere.
+# 1. As in softmax regression, the gradient by the logits is the miss
+#    $\boldsymbol\delta = \mathbf p - \mathbf t$, where $\mathbf t$ is 1 at the true class and 0
+#    elsewhere.
 # 2. The gradient by $\mathbf V$ is the miss times that layer's input, $\boldsymbol\delta\,\mathbf h^\top$.
 # 3. Unit $j$ moves logit $c$ at the rate $V_{cj}$. By the chain rule, the gradient by $h_j$ is
 #    $\sum_c V_{cj}\,\delta_c$.
@@ -389,9 +390,10 @@ show(fig, "The network learns the half that it sees, and does not continue the p
 
 # %% [markdown]
 # It does not. A network has a prior too: that the target can be built from a few weighted sums, used
-# again and again. Parity is like that, as Exercise 2 shows. Endless repetition is not. No learner
-# escapes the curse for every target, only for those that suit its assumptions. The rest of the course
-# looks for good representations, mostly without labels, and starts with weighted sums.
+# again and again. Parity is like that, as Exercise 2 shows. But each further repeat of a pattern
+# needs a further bend, and nothing asks for bends where there are no samples. No learner escapes
+# the curse for every target, only for those that suit its assumptions. The rest of the course looks
+# for good representations, mostly without labels, and starts with weighted sums.
 #
 # ## Exercises
 #
@@ -436,8 +438,9 @@ check(parity_weights)
 # </details>
 # <details><summary>Why not start with all weights at zero, as in softmax regression?</summary>
 #
-# With $\mathbf h = \mathbf 0$ and $\mathbf V = \mathbf 0$, the gradients in steps 2 and 5 are zero, and stay so. Any
-# other start with identical units keeps them identical. Randomness lets them take on different jobs.
+# With $\mathbf h = \mathbf 0$ and $\mathbf V = \mathbf 0$, the gradients in steps 2 and 5 are zero,
+# and stay so. Any other start with identical units keeps them identical. Randomness lets them take
+# on different jobs.
 #
 # </details>
 # <details><summary>On the 10-bit parity, 25 neighbours get nearly everything right. Have they found the rule?</summary>

@@ -28,7 +28,7 @@ n, D = X.shape
 # Each image is a point $\mathbf x_i$ in a space with one axis for each of the $D = 784$ pixels. What
 # tells images apart is how they differ from the mean image $\bar{\mathbf x}$. We call the variance
 # along a direction its **energy**. Summed over all the pixels, it is the total energy
-# (dividing by $n - 1$ makes up for measuring from the sample's own mean):
+# (dividing by $n - 1$ makes it unbiased, as in [Bias and variance](../1_learning/04_bias_variance.ipynb)):
 #
 # $$\frac{1}{n-1}\sum_{i=1}^n \lVert \mathbf x_i - \bar{\mathbf x}\rVert^2.$$
 
@@ -62,6 +62,7 @@ show(
 # $$\frac{1}{n-1}\sum_i \big(\mathbf u^\top(\mathbf x_i - \bar{\mathbf x})\big)^2 = \mathbf u^\top \mathbf S\,\mathbf u, \qquad \mathbf S = \frac{1}{n-1}\sum_i (\mathbf x_i - \bar{\mathbf x})(\mathbf x_i - \bar{\mathbf x})^\top.$$
 #
 # $\mathbf S$ is the $D \times D$ **covariance matrix**. Each entry says how two pixels vary together.
+# [Generative models](../1_learning/06_generative_models.ipynb) called it $\boldsymbol\Sigma$, for one class.
 #
 # **2. Maximise it, keeping the length at 1.** At the maximum, no small turn of $\mathbf u$ may gain
 # energy. A small change $\boldsymbol\delta$ gains about $2\boldsymbol\delta^\top\mathbf S\mathbf u$, and a
@@ -71,7 +72,7 @@ show(
 # $$\mathbf S\mathbf u = \lambda\mathbf u.$$
 #
 # A vector that a matrix only stretches is an **eigenvector**, and the stretch $\lambda$ is its
-# **eigenvalue**.
+# **eigenvalue**. (The letter is traditional, and has nothing to do with a penalty.)
 #
 # **3. Pick the best.** The energy along an eigenvector is
 # $\mathbf u^\top\mathbf S\mathbf u = \lambda\,\mathbf u^\top\mathbf u = \lambda$, so the largest
@@ -465,4 +466,4 @@ check(rebuild_sample)
 # *Philosophical Magazine* 2, 1901. The digits are MNIST, by Yann LeCun, Corinna Cortes and
 # Christopher Burges (CC BY-SA 3.0).
 #
-# **Previous:** [Counting cells](../2_high_dimensions/01_cell_counts.ipynb) · **Next:** [The Swiss roll](../4_manifolds/01_swiss_roll.ipynb)
+# **Previous:** [Beyond local learning](../2_high_dimensions/04_beyond_local.ipynb) · **Next:** [The Swiss roll](../4_manifolds/01_swiss_roll.ipynb)

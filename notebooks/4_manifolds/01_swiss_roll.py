@@ -228,8 +228,9 @@ print("agrees with mlcore:", same_map(Z, Isomap(n_neighbors=10).fit_transform(X)
 # is $\mathbf w_i^\top\mathbf C\,\mathbf w_i$, where $\mathbf C$ holds the inner products of the $k$
 # offsets $\mathbf x_j - \mathbf x_i$. At the minimum, moving weight from one neighbour to another gains
 # nothing, so the gradient $2\mathbf C\mathbf w_i$ has equal entries. We solve
-# $\mathbf C\mathbf w_i = \mathbf 1$, a vector of ones, and rescale to sum 1. Ten neighbours in three dimensions allow
-# many exact mixes, so we add a little to the diagonal of $\mathbf C$, which favours even weights.
+# $\mathbf C\mathbf w_i = \mathbf 1$, a vector of ones, and rescale to sum 1. Ten neighbours in
+# three dimensions allow many exact mixes, so we add a little to the diagonal of $\mathbf C$, which
+# favours even weights.
 #
 # **2. Find the map.** Fix the weights, as an $n \times n$ matrix $\mathbf W$ that is 0 except for
 # neighbours, and move the points to minimise

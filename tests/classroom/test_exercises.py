@@ -15,6 +15,17 @@ estimated_test_error(training_error,degree,n)
 filled_cells(X,bins) samples_needed(bins,D,share)
 first_component(X) components_needed(eigenvalues,fraction) rebuild_sample(x,mean,U)
 double_center(distances) path_lengths(links) mixing_weights(point,neighbors)
+least_squares_weights(X,y) descent_step(X,y,w,learning_rate)
+line_generalization_error(a,b,length,noise)
+gaussian_map_weights(X,y,noise,width) emptying_penalty(X,y)
+vector_bias_variance(estimates,theta) best_shrinkage(mu,sigma,n)
+pooled_test_error(bias_squared,variance,noise_variance,count)
+tempered_softmax(logits,temperature) softmax_step(W,X,y,penalty,eta)
+bayes_posteriors(densities,priors) shared_covariance(X,y) gaussian_samples(Z,mean,covariance)
+label_responsibilities(joint,labels) weighted_variances(X,r) error_without_flips(measured,rate)
+shell_thickness(share,D) dimension_from_spread(A,B)
+neighbor_average(X,y,query,k) kernel_average(x,y,query,width) svm_loss(G,a,w0,y,C)
+network_probabilities(X,W,w0,V,v0) parity_weights(D)
 """
 
 
