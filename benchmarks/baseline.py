@@ -32,6 +32,8 @@ class Baseline:
         self.code = compile(lesson_cells()[-1], "cell", "exec")
         self.names = names | {"explore": self._note}
         exec(self.code, self.names)
+        self.widgets = make_controls(self.function, self.controls)
+        self.names["new_sample"] = lambda: None  # a frame should not pay for making a button
 
     def draw(self, **values: Any) -> str:
         """Make a new pyplot figure, and return its caption."""
@@ -51,7 +53,7 @@ class Baseline:
 
         plt.close(plt.figure())  # starts the inline backend, which would reset the format
         set_matplotlib_formats("retina")
-        widgets.interact(frame, **make_controls(self.function, self.controls))
+        widgets.interact(frame, **self.widgets)
 
     def _note(self, fig: Any, **controls: Any) -> Callable[[Any], None]:
         self.fig, self.controls = fig, controls

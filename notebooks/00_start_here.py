@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Machine learning, one slider at a time
 #
-# Choose **Run ▸ Run All Cells** from the menu, then drag the slider. Which curve would you trust?
+# Click the code below and press **Shift+Enter**. Then drag the slider. Which curve would you trust?
 
 # %%
 import numpy as np
@@ -30,6 +30,9 @@ def first_curve(ax, flexibility=1):
 #
 # This page takes about 20 minutes. You need some Python with NumPy, vectors and matrices,
 # derivatives, and the mean and variance of a random number. You do not need a network.
+#
+# Keep pressing Shift+Enter to run each cell as you reach it. Or choose **Run ▸ Run All Cells** from the
+# menu, and scroll back up.
 #
 # ## From data to features to a model
 #

@@ -332,9 +332,7 @@ def stress_test(axes, method="Isomap", k=10, noise=0, hole=False):
     X, sheet = swiss_roll(n, noise, hole, SEED)
     plot_shades(axes[0], X[:, [0, 2]], sheet[:, 0], size=3)
     links = np.c_[np.repeat(np.arange(n), k), KDTree(X).query(X, k + 1)[1][:, 1:].ravel()]
-    jumps = links[
-        np.ptp(sheet[links, 0], axis=1) > 20
-    ]  # neighbours that are far apart on the sheet
+    jumps = links[np.ptp(sheet[links, 0], axis=1) > 20]  # far apart on the sheet
     ends = X[:, [0, 2]][jumps]
     axes[0].add_collection(LineCollection(ends, color=TEST, lw=1, label="link between layers"))
     try:

@@ -32,6 +32,13 @@ def assert_still_picture(cell):
     expect(cell).not_to_contain_text("model not found")
 
 
+def assert_mathematics_is_typeset(page):
+    prose = page.locator(".jp-RenderedMarkdown")
+    expect(prose.last).to_contain_text("Next:")
+    expect(prose.filter(has_text="$")).to_have_count(0)
+    expect(prose.locator("mjx-merror, mjx-mtext[style*=red]")).to_have_count(0)
+
+
 def test_the_course_opens_on_the_start_page_with_a_slider_on_the_first_screen(lab, page):
     lab.open(page)
     expect(page.locator(".jp-Notebook h1")).to_contain_text("one slider at a time")
@@ -60,6 +67,7 @@ def test_pictures_before_running_live_sliders_and_pictures_after_saving(lab, pag
         assert picture.get_attribute("src") != before
         expect(picture).to_have_accessible_name(cell.locator(".mlcore-caption").inner_text())
 
+    assert_mathematics_is_typeset(page)
     saved = save(page, lab.folder / lesson)
     outputs = [output for cell in saved.cells for output in cell.get("outputs", [])]
     assert not [out for out in outputs if out.output_type == "error" or WIDGET_VIEW in str(out)]
