@@ -74,7 +74,9 @@ features = {
 
 # %%
 fig, ax = figure(height=3.2)
-ax.set(xlim=(0, 1), ylim=(0, 1000), xlabel="share of the region that is ink", ylabel="images")
+ax.set(xlim=(-0.01, 1.01), xlabel="share of the region that is ink")
+ax.set(yscale="log", ylim=(0.7, 1500), ylabel="images")
+ax.set_yticks([1, 10, 100, 1000], labels=[1, 10, 100, 1000])
 
 
 @explore(fig, region=list(features), threshold=(0.0, 1.0, 0.01))
@@ -111,7 +113,8 @@ assert max(fewest["centre"], fewest["left side"]) < fewest["whole image"] / 2
 #
 # What we predict is called the **target**. If it is one of a few classes, as with the digits, the
 # task is **classification**. If it is a number, as with the first curve, the task is
-# **regression**. Tasks also differ in how much we are told about the targets.
+# **regression**. So is predicting many numbers at once, such as the pixels of a sharp photograph from a
+# blurred one. Tasks also differ in how much we are told about the targets.
 
 # %%
 points, labels = three_classes(150, random_state=SEED)

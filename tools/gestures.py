@@ -26,7 +26,8 @@ WATCH_EVERY_PAINT = """cell => {
   const picture = () => cell.querySelector('.jp-OutputArea img');
   const seen = window.seen = {blank: 0, pictures: 0, afterRelease: 0, places: new Set()};
   let last = picture().src, released = false;
-  addEventListener('mouseup', () => released = true, {once: true, capture: true});
+  const release = () => { released = true; last = picture()?.src; };
+  addEventListener('mouseup', release, {once: true, capture: true});
   (function look() {
     if (window.seen !== seen) return;
     const img = picture();

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 from mlcore.numerics.checks import check_amount, check_count
 
 Pair = tuple[np.ndarray, np.ndarray]
-MAX_SAMPLES = 10_000_000
+MAX_DRAWS = 20_000_000  # samples × random streams
 
 
 def noisy_sine(n: int = 20, noise: float = 0.3, random_state: int | None = 0) -> Pair:
@@ -73,5 +73,5 @@ def swiss_roll(
 
 def _streams(n: int, count: int, random_state: int | None) -> list[np.random.Generator]:
     """Independent generators, so that drawing more from one does not shift the others."""
-    check_count(n, "n", high=MAX_SAMPLES)
+    check_count(n, "n", high=MAX_DRAWS // max(count, 2), why="to fit in memory")
     return np.random.default_rng(random_state).spawn(count)

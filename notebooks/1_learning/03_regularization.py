@@ -364,7 +364,9 @@ assert np.abs(dropout.coef_ - ridge.coef_).max() < 0.05
 #
 # Why shrink towards zero? Suppose that you already have weights $\mathbf w_\text{old}$ from a similar
 # task, such as house prices in the next town. Centre the prior there, with the penalty
-# $\lambda\lVert\mathbf w - \mathbf w_\text{old}\rVert^2$. This is the simplest **transfer learning**.
+# $\lambda\lVert\mathbf w - \mathbf w_\text{old}\rVert^2$. This is the simplest
+# **transfer learning**. **Pre-training** has much the same effect: start gradient descent at
+# $\mathbf w_\text{old}$ in place of zero, and stop early.
 #
 # Put $\mathbf w = \mathbf w_\text{old} + \mathbf v$. The penalty becomes $\lambda\lVert\mathbf v\rVert^2$,
 # and the residuals $\mathbf X\mathbf v - (\mathbf y - \mathbf X\mathbf w_\text{old})$. So $\mathbf v$
@@ -454,6 +456,12 @@ check(emptying_penalty)
 #
 # No. That feature now needs a weight 1,000 times as large, whose penalty is a million times as high,
 # so ridge all but ignores it. Standardise before you penalise.
+#
+# </details>
+# <details><summary>Apart from a penalty, how else could you lower a model's capacity?</summary>
+#
+# Give it fewer features, as a lower degree does. Tie weights together, so that fewer of them are
+# independent. Make the model itself smaller, or train it for fewer steps.
 #
 # </details>
 # <details><summary>Why not choose λ by the training error?</summary>

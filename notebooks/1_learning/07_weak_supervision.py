@@ -260,8 +260,8 @@ def missing_labels(axes, percent_missing=99, covariance="shared", seed=0):
 # <details><summary><b>Try:</b> with the shared covariance, go from 0% missing to 99%, and press New sample. When do the unlabelled samples matter?</summary>
 #
 # Only when labels are scarce. Forty labels already pin down this small model. With four, the
-# boundary from the labels only swings from sample to sample, while EM nearly always finds the gap
-# and does as well as with all 400.
+# boundary from the labels only swings each time you press New sample (the first one is lucky),
+# while EM nearly always finds the gap and does as well as with all 400.
 #
 # </details>
 # <details><summary><b>Try:</b> switch to the diagonal covariance, and go from 0% to 95% again. Where does EM put the boundary?</summary>

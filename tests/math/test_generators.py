@@ -44,3 +44,8 @@ def test_the_hole_is_empty():
         return (np.abs(sheet - [44.7, 10.5]) < [17, 5]).all(axis=1).sum()
 
     assert in_the_middle(True) == 0 < in_the_middle(False)
+
+
+def test_too_many_values_are_refused():
+    with pytest.raises(ValueError, match="at most 2000, to fit in memory"):
+        three_classes(10**6, 10**4)
