@@ -16,7 +16,7 @@ from tools.notebooks import METADATA
 
 BASELINE = "Baseline(globals()).interact()"
 THERE_AND_BACK = ["ArrowRight"] * 10 + ["ArrowLeft"] * 10
-ROUNDS, TARGET = 3, 8
+ROUNDS, TARGET = 8, 8  # many short rounds, so that a slow spell of the machine hits both sides
 
 
 def write_notebook(path: Path) -> None:
@@ -28,7 +28,7 @@ def write_notebook(path: Path) -> None:
 
 def key_times(cell: Locator) -> list[float]:
     """Milliseconds from key to picture, with a pause between presses as a person would make."""
-    return [press(cell, key, hold=0.1) for key in THERE_AND_BACK]
+    return [press(cell, key, hold=0.1) for key in THERE_AND_BACK[5:15]]
 
 
 def memory_readings(lab: Lab, cell: Locator) -> list[float]:

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 from numpy.typing import ArrayLike
 
@@ -18,7 +19,9 @@ SHADES = 16
 
 def highlight(ax: Axes, x: float) -> None:
     """A pale band that shows where on the horizontal axis a slider stands."""
-    ax.axvline(x, color=GUIDE, alpha=0.25, linewidth=12)
+    band = Line2D([x, x], [0, 1], color=GUIDE, alpha=0.25, linewidth=12)
+    band.set_transform(ax.get_xaxis_transform())
+    ax.add_artist(band)  # `axvline` looks the same, but spends most of its time on autoscaling
 
 
 def plot_classes(

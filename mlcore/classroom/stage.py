@@ -161,8 +161,10 @@ class Stage:
                 self.scene.fixed.add(self._key)
 
     def _pixels(self) -> Image.Image:
+        """A view of the canvas, good until the next drawing. A copy would cost 4 MB a frame."""
         size = self.canvas.get_width_height(physical=True)
-        return Image.frombuffer("RGBX", size, bytes(self.canvas.buffer_rgba()), "raw", "RGBX", 0, 1)
+        pixels: Any = self.canvas.buffer_rgba()
+        return Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1)
 
 
 def _is_flat(artist: Artist) -> bool:

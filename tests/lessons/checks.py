@@ -67,11 +67,12 @@ def check_explorer(explorer, first_frame):
 def _check_frame(explorer, where):
     assert explorer.caption, f"{where}: no caption"
     assert not re.search(r"\b(nan|inf)\b", explorer.caption), f"{where}: NaN in the caption"
+    blitted = explorer.picture.tobytes()  # before the redraw paints over it
     with explorer.stage.frame():
         explorer.draw()
         for artist in explorer.stage.scene.new_marks():
             assert all(np.isfinite(v).all() for v in _numbers(artist)), f"{where}: NaN is drawn"
-        same = explorer.stage.redraw().tobytes() == explorer.picture.tobytes()
+        same = explorer.stage.redraw().tobytes() == blitted
         assert explorer.stage.fits(), f"{where}: a label is cut off at the picture's edge"
     assert same, f"{where}: the picture is not that of a full redraw"
 
