@@ -23,7 +23,7 @@ dependencies:
   - pandas>=2.2
   - pytest>=8.2
   - pytest-xdist>=3.6
-  - scikit-learn>=1.8
+  - scikit-learn>=1.9
   - pip
   - pip:
       - -e .

@@ -30,7 +30,7 @@ class Baseline:
 
     def __init__(self, names: dict[str, Any]) -> None:
         self.code = compile(lesson_cells()[-1], "cell", "exec")
-        self.names = names | {"explore": self._note}
+        self.names: dict[str, Any] = names | {"explore": self._note}
         exec(self.code, self.names)
         self.widgets = make_controls(self.function, self.controls)
         self.names["new_sample"] = lambda: None  # a frame should not pay for making a button
